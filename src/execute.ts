@@ -1,9 +1,12 @@
 /** Runs ranges of a job's instances in this process, on the back end that the options choose. */
 import type { AnyJob, BackendName } from "./backends/backend.js";
 import { openBackend } from "./backends/choose.js";
-import type { Range } from "./engine/backend.js";
+import type { Range, Runner } from "./engine/backend.js";
 import { schedule } from "./engine/scheduler.js";
+import { emptySummary } from "./engine/summary.js";
+import { joinedWeighted, type WeightedSums } from "./engine/weighted.js";
 import { BackendError, Fault } from "./errors.js";
+import { plantedRange } from "./linear/job.js";
 import type { Options } from "./options.js";
 import { type Execution, Tally } from "./tally.js";
 
@@ -13,6 +16,8 @@ export interface Work {
   chunks?: { chunk: number; jobOf(range: Range): Promise<AnyJob> };
   /** Work for this thread, done while the back end runs its first ranges. */
   meanwhile?(): void;
+  /** Leaves the plain instances out, so that the summaries have only their weighted sums. */
+  onlyPlanted?: boolean;
 }
 
 export interface FillOptions extends Pick<Options, "backend" | "threads" | "device" | "signal"> {
@@ -69,7 +74,7 @@ async function fillDespiteFaults(work: Work, tally: Tally, whole: Range, given: 
 }
 
 async function fillOnce(
-  { job, meanwhile }: Work,
+  { job, meanwhile, onlyPlanted }: Work,
   tally: Tally,
   whole: Range,
   options: FillOptions,
@@ -79,7 +84,7 @@ async function fillOnce(
   if (missing.length === 0) return undefined;
   const { runner, ...source } = await openBackend(job, options);
   try {
-    const running = schedule(job, runner, missing, {
+    const running = schedule(job, withPlanted(job, runner, onlyPlanted), missing, {
       signal: options.signal,
       onRange(range, summary): void {
         tally.add({ ranges: [range], summary, sources: [source] });
@@ -92,6 +97,22 @@ async function fillOnce(
   } finally {
     runner.close();
   }
+}
+
+/** A runner whose ranges take their share of the job's planted instances with them. */
+function withPlanted(job: AnyJob, runner: Runner, onlyPlanted = false): Runner {
+  const tails = job.task === "estimate" && job.tails;
+  if (!tails) return runner;
+  const run: Runner["run"] = async (range, signal, use) => {
+    const share = plantedRange(tails, range);
+    const parts: WeightedSums[] = [];
+    for (const planted of share.count > 0 ? tails.jobs.keys() : [])
+      parts.push(await runner.weigh(planted, share, signal));
+    const weighted = parts.length > 0 ? joinedWeighted(parts) : undefined;
+    if (onlyPlanted) use({ ...emptySummary(job.cells), instances: range.count, weighted });
+    else await runner.run(range, signal, (summary) => use({ ...summary, weighted }));
+  };
+  return { ...runner, run };
 }
 
 export async function execute(job: AnyJob, range: Range, options: Options): Promise<Execution> {

@@ -29,6 +29,12 @@ export const LIMITS = {
   denseEntries: 4096 ** 2,
   normalDim: 65_536,
   eigenvalues: 2 ** 20,
+  /** The smaller side of a planted Gaussian matrix, whose cost grows with it. */
+  plantedSide: 4096,
+  /** The same where the whole matrix is reduced, at the cube of its side. */
+  plantedDenseSide: 1024,
+  /** The larger side with bounded entries. A weight multiplies a row's f32 rounding by it. */
+  plantedRows: 16_384,
   /** A beta law's shapes, and an ellipse's height over its centre, lie within this factor of 1. */
   shape: 1e6,
   replayEntries: 2048 ** 2,

@@ -1,5 +1,5 @@
 import type { Runner } from "../engine/backend.js";
-import type { KrylovJob, LinearJob } from "../linear/job.js";
+import type { KrylovJob, LinearJob, PlantedJob } from "../linear/job.js";
 import type { EquilibriumJob, RegretJob } from "../online/job.js";
 
 export const BACKENDS = ["webgpu", "cpu", "reference"] as const;
@@ -7,6 +7,10 @@ export type BackendName = (typeof BACKENDS)[number];
 
 /** Every back end runs each of these. */
 export type AnyJob = LinearJob | KrylovJob | RegretJob | EquilibriumJob;
+
+export function plantedJobsOf(job: AnyJob): PlantedJob[] {
+  return (job.task === "estimate" && job.tails?.jobs) || [];
+}
 
 export interface OpenBackend {
   backend: BackendName;

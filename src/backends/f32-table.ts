@@ -11,11 +11,17 @@ import type { Table } from "../linear/table.js";
 /** 32-bit words to a row: keep, step, momentum and lag as f32, shift as i32, and padding. */
 export const ROW_WORDS = 8;
 const LARGEST_PLAIN_COEFFICIENT = 16;
+/** The rescaling comes a row late, and keeps up with an operator of this norm. A larger one counts as a larger step. */
+const LARGEST_PLAIN_NORM = 64;
 
-/** One row more than the table has, since the last iterate is measured like the others. */
-export function f32Rows({ step, momentum, lag }: Table): Uint8Array<ArrayBuffer> {
+/**
+ * One row more than the table has, since the last iterate is measured like the others.
+ * @param largestEigenvalue Of the operator, where it may be far above 1.
+ */
+export function f32Rows({ on, step, momentum, lag }: Table, largestEigenvalue = 1): Uint8Array<ArrayBuffer> {
+  const excess = Math.max(1, largestEigenvalue ** (on === "hamiltonian" ? 2 : 1) / LARGEST_PLAIN_NORM);
   const shifts = Array.from(step, (_, k) => {
-    const largest = Math.max(Math.abs(step[k]), Math.abs(momentum[k]), Math.abs(lag[k]));
+    const largest = Math.max(excess * Math.abs(step[k]), Math.abs(momentum[k]), excess * Math.abs(lag[k]));
     return largest > LARGEST_PLAIN_COEFFICIENT ? Math.ceil(Math.log2(largest)) : 0;
   });
   const floats = new Float32Array(ROW_WORDS * (step.length + 1));

@@ -1,5 +1,6 @@
 /** What the scheduler needs of a back end. */
 import type { Summary } from "./summary.js";
+import type { WeightedSums } from "./weighted.js";
 
 export interface Range {
   first: number;
@@ -26,5 +27,7 @@ export interface Runner {
   run(range: Range, signal: AbortSignal, use: (summary: Summary) => void): Promise<void>;
   /** The cells themselves, instance by instance, for a job whose values all fit in f32. */
   values(range: Range, signal: AbortSignal): Promise<Float32Array | Float64Array>;
+  /** A range of the instances of one of the job's planted jobs. */
+  weigh(planted: number, range: Range, signal: AbortSignal): Promise<WeightedSums>;
   close(): void;
 }

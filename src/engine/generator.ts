@@ -15,6 +15,9 @@ export const STREAM = {
   uniformDraws: 7,
   chi: 8,
   secondWords: 9,
+  planting: 10,
+  direction: 11,
+  rowTilts: 12,
 } as const;
 
 /** Laws of mean 0 and variance 1. The kernels know them by their position here. */

@@ -3,6 +3,7 @@
  * at one step). A bin is a value's exponent and top six mantissa bits. It holds the count, and the sums of the values'
  * offsets within the bin and of their squares, from which the moments follow. So merging is addition, in any order.
  */
+import { plusWeighted, type WeightedSums } from "./weighted.js";
 
 export const BINS_PER_OCTAVE = 64;
 /** Magnitudes beyond 2^±OCTAVES fall in the outermost bins. Even their square roots are outside f64. */
@@ -21,6 +22,8 @@ export interface Summary {
   /** For each bin: the count, Σ offset and Σ offset², with offsets in (0, 1]. */
   sums: Float64Array;
   extremes: Float64Array;
+  /** Of the planted instances that go with these. It is replaced, never changed, so summaries may share it. */
+  weighted?: WeightedSums;
 }
 
 export function emptySummary(cells: number, bins = 0): Summary {
@@ -57,6 +60,7 @@ export function copySummary(from: Summary, into: Summary): void {
   into.keys.set(from.keys.subarray(0, bins));
   into.sums.set(from.sums.subarray(0, 3 * bins));
   into.extremes.set(from.extremes);
+  into.weighted = from.weighted;
 }
 
 /** Adds up summaries, in two buffers that take turns, so that a long run allocates nothing. */
@@ -77,6 +81,7 @@ export class SummaryTotal {
   clear(): void {
     this.total.instances = 0;
     this.total.starts.fill(0);
+    this.total.weighted = undefined;
   }
 
   add(part: Summary): void {
@@ -90,6 +95,7 @@ export class SummaryTotal {
     spare.extremes.set(part.extremes);
     widenExtremes(spare.extremes, total.extremes);
     spare.instances = total.instances + part.instances;
+    spare.weighted = plusWeighted(total.weighted, part.weighted);
     [this.total, this.spare] = [spare, total];
   }
 }

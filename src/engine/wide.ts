@@ -7,6 +7,8 @@ export interface Wide {
   exponent: number;
 }
 
+export const ONE: Wide = { value: 1, exponent: 0 };
+
 const SMALLEST_NORMAL = 2 ** -1022;
 /** 2^k at k + 1075, for all that f64 holds and one beyond each end. `**` costs many times a look-up. */
 const POWERS = Float64Array.from({ length: 2100 }, (_, index) => 2 ** (index - 1075));
@@ -27,8 +29,20 @@ export function squareRoot({ value, exponent }: Wide): Wide {
   return { value: Math.sqrt(exponent & 1 ? 2 * value : value), exponent: exponent >> 1 };
 }
 
+/** exp(log) */
+export function fromLog(log: number): Wide {
+  if (log === -Infinity) return { value: 0, exponent: 0 };
+  const exponent = Math.floor(log / Math.LN2);
+  return { value: Math.exp(log - exponent * Math.LN2), exponent };
+}
+
 export function times({ value, exponent }: Wide, factor: number): Wide {
   return { value: value * factor, exponent };
+}
+
+/** a / b as a plain number, which may be 0 or infinite. */
+export function quotient(a: Wide, b: Wide): number {
+  return a.value === 0 ? 0 : (a.value / b.value) * powerOfTwo(a.exponent - b.exponent);
 }
 
 /** The value at `offset` within the bin `key`. */

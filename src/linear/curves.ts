@@ -1,15 +1,15 @@
 /** Reads a method's curves off the summary. */
 import { Cell, type Moments, rankOf } from "../engine/statistics.js";
 import type { Summary } from "../engine/summary.js";
+import { QUANTITY, type WeightedMoments, weightedMoments } from "../engine/weighted.js";
 import { squareRoot, times, toNumber, type Wide } from "../engine/wide.js";
+import { infiniteFrom } from "./infinite.js";
 import { cellsPerMethod } from "./job.js";
+import { chanceOf, isUnitMean, type Means, meansOf, type Planted } from "./means.js";
 import type { Plan } from "./plan.js";
 import { evaluationsPerStep } from "./procedure.js";
-import type { Curve, Halting, MethodResult, Statistics } from "./result.js";
+import type { Curve, Halting, MethodResult, Metric, Statistics } from "./result.js";
 import type { MethodTheory } from "./theory.js";
-
-/** From this skew on, 95 % intervals stop covering the true mean; see `docs/mathematics.md`. */
-const SKEW_LIMIT = 0.2;
 
 export function methodCells(
   summary: Summary,
@@ -22,63 +22,77 @@ export function methodCells(
   return { dist2: every(0), residual2: every(1), halting: new Cell(summary, first + 2 * (steps + 1)) };
 }
 
-export function methodResult(
-  { spec, job, problem }: Plan,
-  summary: Summary,
-  index: number,
-  theory: MethodTheory,
-): MethodResult {
+export function methodResult(plan: Plan, summary: Summary, index: number, theory: MethodTheory): MethodResult {
+  const { spec, job, problem } = plan;
   const cells = methodCells(summary, spec.steps, index);
-  const dist = describe(cells.dist2, 1);
-  const residual = describe(cells.residual2, problem.unit);
+  function describe(metric: Metric, ordered: Wide[][], factor: number): Statistics {
+    const curve = (values: Wide[]): Curve => values.map((value) => toNumber(times(value, factor)));
+    const [q05, median, q95, max] = [0, 1, 2, 3].map((which) => curve(ordered.map((values) => values[which])));
+    const { plain, best, ...trust } = metricMeans(plan, summary, index, metric);
+    const [mean, stderr] = [best.map((m) => m.mean), best.map((m) => m.stderr)].map((values) =>
+      curve(values).fill(null, trust.infiniteFrom ?? values.length),
+    );
+    return { mean, stderr, ...trust, sampleMean: curve(plain.map((m) => m.mean)), q05, median, q95, max };
+  }
+  const [distances, residuals] = [cells.dist2, cells.residual2].map((steps) =>
+    steps.map((cell) => [cell.quantile(0.05), cell.quantile(0.5), cell.quantile(0.95), cell.max]),
+  );
+  const roots = (ordered: Wide[][]): Wide[][] => ordered.map((values) => values.map(squareRoot));
+  const dist2 = describe("dist2", distances, 1);
   const intervals = cells.dist2.map((cell) => cell.medianInterval().map(toNumber));
+  const worse = cells.dist2.map((cell) => cell.countAbove(1));
+  const planted = plantedOf(plan, summary, index, 0, QUANTITY.aboveOne);
+  const chances = worse.map((count, t) => chanceOf(count, summary.instances, planted?.moments[t]));
   return {
     label: spec.methods[index].label,
     evaluations: cells.dist2.map((_, t) => t * evaluationsPerStep(job.methods[index])),
-    dist2: { ...dist.squared, theory: theory.dist2 },
-    residual2: { ...residual.squared, theory: theory.residual2 },
-    dist: dist.plain,
-    residual: residual.plain,
+    dist2: { ...dist2, theory: theory.dist2 },
+    residual2: { ...describe("residual2", residuals, problem.unit * problem.unit), theory: theory.residual2 },
+    dist: describe("dist", roots(distances), 1),
+    residual: describe("residual", roots(residuals), problem.unit),
     medianInterval: { low: intervals.map(([low]) => low), high: intervals.map(([, high]) => high) },
-    worseThanStart: cells.dist2.map((cell) => cell.countAbove(1) / summary.instances),
-    meanReliableUntil: meanReliableUntil(dist.moments, summary.instances),
+    worseThanStart: worse.map((count) => count / summary.instances),
+    // A chance below the range of f64 is as good as 0.
+    divergence: {
+      mean: chances.map(({ mean }) => toNumber(mean) ?? 0),
+      stderr: chances.map(({ stderr }) => toNumber(stderr) ?? 0),
+    },
+    meanReliableUntil: dist2.reliableUntil,
     worstInstance: cells.dist2[spec.steps].maxInstance,
     halting: halting(cells.halting, summary.instances, spec.steps, spec.tolerance),
   };
 }
 
-/** @param moments Of dist² at each step. */
-export function meanReliableUntil(moments: Moments[], instances: number): number {
-  const firstSkewed = instances < 3 ? 1 : moments.findIndex(({ skew }) => skew >= SKEW_LIMIT);
-  // The tail that shows at one step is already there, unseen, at the step before.
-  return firstSkewed < 0 ? moments.length - 1 : Math.max(0, firstSkewed - 2);
+export function metricMeans(
+  plan: Plan,
+  summary: Summary,
+  index: number,
+  metric: Metric,
+): Means & { plain: Moments[]; infiniteFrom?: number } {
+  const [isResidual, isRoot] = [metric.startsWith("residual"), !metric.endsWith("2")];
+  const cells = methodCells(summary, plan.spec.steps, index)[isResidual ? "residual2" : "dist2"];
+  const plain = cells.map((cell) => cell.moments(isRoot));
+  const planted = plantedOf(plan, summary, index, Number(isResidual), isRoot ? QUANTITY.root : QUANTITY.value);
+  const { best, reliableUntil } = meansOf(plain, summary.instances, planted);
+  const infinite = infiniteFrom(plan.problem, plan.job.methods[index], metric);
+  if (infinite === undefined) return { plain, best, reliableUntil };
+  return { plain, best, reliableUntil: Math.min(reliableUntil, infinite - 1), infiniteFrom: infinite };
 }
 
-function describe(cells: Cell[], unit: number): { squared: Statistics; plain: Statistics; moments: Moments[] } {
-  const order = cells.map((cell) => [cell.quantile(0.05), cell.quantile(0.5), cell.quantile(0.95), cell.max]);
-  function statistics(moments: Moments[], ordered: Wide[][], factor: number): Statistics {
-    const curve = (values: Wide[]): Curve => values.map((value) => toNumber(times(value, factor)));
-    const [q05, median, q95, max] = [0, 1, 2, 3].map((which) => curve(ordered.map((values) => values[which])));
-    return {
-      mean: curve(moments.map((m) => m.mean)),
-      stderr: curve(moments.map((m) => m.stderr)),
-      q05,
-      median,
-      q95,
-      max,
-    };
-  }
-  const moments = cells.map((cell) => cell.moments());
-  const rootMoments = cells.map((cell) => cell.moments(true));
-  return {
-    squared: statistics(moments, order, unit * unit),
-    plain: statistics(
-      rootMoments,
-      order.map((values) => values.map(squareRoot)),
-      unit,
-    ),
-    moments,
-  };
+/** The moments of a method's weights. Every instance starts at dist² = 1, so its first cell has them. */
+export function weightsOf({ places }: Plan, { weighted }: Summary, index: number): WeightedMoments | undefined {
+  const place = places[index];
+  return place && weighted && weightedMoments(weighted, place.firstCell, QUANTITY.value);
+}
+
+/** Undefined if the method has no planted instances, or their weights show a fault. */
+function plantedOf(plan: Plan, summary: Summary, index: number, offset: number, quantity: number): Planted | undefined {
+  const [place, { weighted }, weights] = [plan.places[index], summary, weightsOf(plan, summary, index)];
+  if (!place || !weighted || !weights || !isUnitMean(weights)) return undefined;
+  const moments = Array.from({ length: plan.spec.steps + 1 }, (_, t) =>
+    weightedMoments(weighted, place.firstCell + 2 * t + offset, quantity),
+  );
+  return { moments, weights, coveredUntil: place.coveredUntil };
 }
 
 function halting(cell: Cell, instances: number, steps: number, tolerance: number): Halting {

@@ -50,7 +50,12 @@ function preparePlan(plan: Plan): Prepared<EstimateResult> {
       const warnings = estimateWarnings(plan, methods, summary.instances, backend !== "reference");
       const header = resultHeader(spec, execution, began, [...precisionWarnings(plan, summary), ...warnings]);
       const comparisons = spec.compare && { comparisons: comparisonsOf(plan, summary) };
-      return { ...header, run: { ...header.run, engine: spec.engine }, methods, ...comparisons };
+      return {
+        ...header,
+        run: { ...header.run, engine: spec.engine, tails: summary.weighted?.instances ?? 0 },
+        methods,
+        ...comparisons,
+      };
     },
   };
 }

@@ -19,7 +19,7 @@ export interface Instance {
 }
 
 /** A Gram matrix G = XᵀX. */
-interface Gram {
+export interface Gram {
   matrix(): Rows;
   G: Multiply;
 }
@@ -30,8 +30,7 @@ export const FLAT_INDEX = 2 ** 31 - 1;
 export function sampleInstance(ensemble: Forms.Ensemble, seed: number, index: number): Instance {
   const draws = new Draws(seed, index);
   const { size } = ensemble;
-  const starts = (copies: number, length = size): Float64Array =>
-    Float64Array.from(Array.from({ length: copies }, (_, copy) => [...draws.row(STREAM.start, copy, length)]).flat());
+  const starts = (copies: number, length = size): Float64Array => randomStart(draws, copies, length);
   switch (ensemble.form) {
     case "game":
       return game(denseGram(ensemble, draws), starts(2));
@@ -65,15 +64,25 @@ export function sampleInstance(ensemble: Forms.Ensemble, seed: number, index: nu
   }
 }
 
+export function randomStart(draws: Draws, copies: number, length: number): Float64Array {
+  return Float64Array.from(
+    Array.from({ length: copies }, (_, copy) => [...draws.row(STREAM.start, copy, length)]).flat(),
+  );
+}
+
 function denseGram({ size, samples, entries }: Forms.GameEnsemble | Forms.SquaresEnsemble, draws: Draws): Gram {
   const X = Array.from({ length: samples }, (_, row) =>
     matrixRow(draws, row, size, entries).map((entry) => entry / Math.sqrt(samples)),
   );
+  return gramOfRows(X);
+}
+
+export function gramOfRows(X: Rows): Gram {
   return { matrix: () => X, G: gramOf(X) };
 }
 
 /** X is Bᵀ. */
-function bandedGram(bands: Bands): Gram {
+export function bandedGram(bands: Bands): Gram {
   const size = bands.length;
   // Column j of B is at j + 2.
   const image = new Float64Array(size + 2);
@@ -86,7 +95,7 @@ function bandedGram(bands: Bands): Gram {
   return { matrix: () => bands.map((_, j) => Float64Array.from(bands, (row, i) => row[j + 2 - i] ?? 0)), G };
 }
 
-function game({ matrix, G }: Gram, start: Float64Array): Instance {
+export function game({ matrix, G }: Gram, start: Float64Array): Instance {
   const size = start.length / 2;
   const H: Multiply = (x, into) => {
     G(x.subarray(0, size), into.subarray(0, size));
@@ -95,7 +104,7 @@ function game({ matrix, G }: Gram, start: Float64Array): Instance {
   return { matrix, start, space: (on) => gameSpace(H, start, on) };
 }
 
-function leastSquares(
+export function leastSquares(
   { matrix, G }: Gram,
   onRange: Float64Array,
   { ridge, flat }: Forms.Ridge,
@@ -110,7 +119,7 @@ function leastSquares(
   return symmetric(matrix, A, start);
 }
 
-function diagonal(values: Float64Array, start: Float64Array): Instance {
+export function diagonal(values: Float64Array, start: Float64Array): Instance {
   return symmetric(() => diagonalRows(values), scalingBy(values), start);
 }
 
@@ -118,7 +127,7 @@ function symmetric(matrix: () => Rows, A: Multiply, start: Float64Array): Instan
   return { matrix, start, space: (on) => symmetricSpace(A, start, on) };
 }
 
-function normal(blocks: [number, number][], parts: Float64Array): Instance {
+export function normal(blocks: [number, number][], parts: Float64Array): Instance {
   const start = parts.map((_, i) => parts[(i % 2) * blocks.length + (i >> 1)]);
   const A: Multiply = (x, into) => {
     for (const [k, [a, b]] of blocks.entries()) {
@@ -136,14 +145,14 @@ function normal(blocks: [number, number][], parts: Float64Array): Instance {
   return { matrix: () => Array.from(start, (_, i) => row(i)), start, space: eitherSpace(A, H, start) };
 }
 
-function shiftedRows({ size, radius, entries }: Forms.SquareEnsemble, draws: Draws): Rows {
+export function shiftedRows({ size, radius, entries }: Omit<Forms.SquareEnsemble, "form">, draws: Draws): Rows {
   return Array.from({ length: size }, (_, i) =>
     matrixRow(draws, i, size, entries).map((entry, j) => (radius / Math.sqrt(size)) * entry + (i === j ? 1 : 0)),
   );
 }
 
 /** The rows may be shorter than they are many. Those beyond that length move only along the solution set. */
-function square(rows: Rows, start: Float64Array): Instance {
+export function square(rows: Rows, start: Float64Array): Instance {
   const onOperator: Space = {
     start,
     evaluate(e, g): ReturnType<Space["evaluate"]> {

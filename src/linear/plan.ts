@@ -6,7 +6,7 @@ import { check } from "../spec/check.js";
 import { distinctLabels } from "../spec/fields.js";
 import { comparedCells } from "./compare.js";
 import { engineFor, ensembleFor } from "./engine.js";
-import { type LinearJob, linearJob } from "./job.js";
+import { type LinearJob, linearJob, withTails } from "./job.js";
 import { asObject, defaultMethods, prepareMethod, tune } from "./methods/index.js";
 import type { Context, Tuned } from "./methods/method.js";
 import { problemOf } from "./problems/index.js";
@@ -14,11 +14,14 @@ import type { Problem } from "./problems/problem.js";
 import { degreeOf, keptVectors, type Procedure } from "./procedure.js";
 import { type CheckedEstimateSpec, estimateSchema, type FilledEstimateSpec } from "./spec.js";
 import { inUnits, stagesOf, tabulate } from "./table.js";
+import { type PlannedTails, planTails } from "./tails/plan.js";
 
 export interface Plan {
   spec: FilledEstimateSpec;
   problem: Problem;
   job: LinearJob;
+  /** By method, where its planted instances are. Empty if there are none. */
+  places: PlannedTails["places"];
 }
 
 export async function planEstimate(input: unknown, signal?: AbortSignal): Promise<Plan> {
@@ -59,10 +62,13 @@ export function planFor({ methods: listed, ...spec }: CheckedEstimateSpec, probl
     );
   }
   const pairs = comparedCells(spec.compare ?? [], labels, procedures, steps);
+  const job = linearJob({ seed, ensemble, steps, tolerance, methods: procedures, pairs });
+  const planned = planTails(spec, problem, job);
   return {
     spec: { ...spec, engine, methods },
     problem,
-    job: linearJob({ seed, ensemble, steps, tolerance, methods: procedures, pairs }),
+    job: planned ? withTails(job, planned.tails) : job,
+    places: planned?.places ?? [],
   };
 }
 

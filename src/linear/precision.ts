@@ -1,16 +1,18 @@
 /** Whether the means are good enough to stop. */
 import type { Summary } from "../engine/summary.js";
 import { formatCount, formatList, formatNumber } from "../format.js";
-import { meanReliableUntil, methodCells } from "./curves.js";
+import { metricMeans } from "./curves.js";
+import { relativeError } from "./means.js";
 import type { Plan } from "./plan.js";
 
 /** Why each method whose mean dist² at the last step is not yet known to `precision` falls short. */
-export function shortfalls({ spec: { methods, steps, precision = Infinity } }: Plan, summary: Summary): string[] {
+export function shortfalls(plan: Plan, summary: Summary): string[] {
+  const { methods, steps, precision = Infinity } = plan.spec;
   return methods.flatMap(({ label }, index) => {
-    const moments = methodCells(summary, steps, index).dist2.map((cell) => cell.moments());
-    if (meanReliableUntil(moments, summary.instances) < steps) return `the mean of ${label} is not reliable`;
-    const { mean, stderr } = moments[steps];
-    const error = stderr.value === 0 ? 0 : (stderr.value / mean.value) * 2 ** (stderr.exponent - mean.exponent);
+    const { best, reliableUntil, infiniteFrom } = metricMeans(plan, summary, index, "dist2");
+    if (reliableUntil < steps)
+      return `the mean of ${label} is ${infiniteFrom === undefined ? "not reliable" : "infinite"}`;
+    const error = relativeError(best[steps]);
     return error <= precision ? [] : `${label} is at ${formatNumber(error, 2)}`;
   });
 }

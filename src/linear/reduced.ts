@@ -30,7 +30,7 @@ export function sampleBands(
 
 /** The same for one start vector, which needs one band less (Dumitriu and Edelman, 2002). */
 export function sampleBidiagonal(
-  { size, fullSize, samples }: BidiagonalEnsemble,
+  { size, fullSize, samples }: Pick<BidiagonalEnsemble, "size" | "fullSize" | "samples">,
   draws: Draws,
 ): { bands: Bands; start: Float64Array } {
   const entry = (i: number, slot: 0 | 1, side: number): number => chi(draws, i, slot, side - i) / Math.sqrt(samples);

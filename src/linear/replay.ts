@@ -34,7 +34,7 @@ export async function replay(spec: EstimateSpec, instance: number, options: Opti
   refuseLargeMatrix(plan.job.ensemble, originalEntries(plan), LIMITS.replayEntries, "replay");
   const range = { first: instance, count: 1 };
   const ensemble = (await plan.problem.chunks?.ensembleOf(range)) ?? plan.job.ensemble;
-  const execution = await execute({ ...plan.job, ensemble }, range, options);
+  const execution = await execute({ ...plan.job, ensemble, tails: undefined }, range, options);
   const methods = plan.spec.methods.map(({ label }, index) => ({
     label,
     dist2: methodCells(execution.summary, steps, index).dist2.map((cell) => toNumber(cell.max)),

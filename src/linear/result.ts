@@ -5,8 +5,15 @@ import type { FilledEstimateSpec } from "./spec.js";
 export type Curve = (number | null)[];
 
 export interface Statistics {
+  /** The best estimate: the plain sample's where that can be believed, and the planted sample's beyond. */
   mean: Curve;
   stderr: Curve;
+  /** The last step up to which `mean` ± `stderr` can be believed. */
+  reliableUntil: number;
+  /** The plain sample's mean. */
+  sampleMean: Curve;
+  /** Where it is known, the first step whose true mean is infinite. `mean` and `stderr` are null from there. */
+  infiniteFrom?: number;
   q05: Curve;
   median: Curve;
   q95: Curve;
@@ -44,7 +51,9 @@ export interface MethodResult {
   medianInterval: { low: Curve; high: Curve };
   /** The share of instances farther from the solutions than at the start. */
   worseThanStart: number[];
-  /** The last step up to which `dist2.mean` ± `dist2.stderr` can be believed. */
+  /** The chance of that, which planted instances can measure far below one in `instances`. */
+  divergence: { mean: number[]; stderr: number[] };
+  /** The same as `dist2.reliableUntil`. */
   meanReliableUntil: number;
   /** The instance that is farthest at the last step. */
   worstInstance: number;
@@ -62,10 +71,15 @@ export interface Comparison {
 }
 
 export interface EstimateResult extends Result<FilledEstimateSpec> {
-  run: Result<FilledEstimateSpec>["run"] & { engine: FilledEstimateSpec["engine"] };
+  run: Result<FilledEstimateSpec>["run"] & {
+    engine: FilledEstimateSpec["engine"];
+    /** How many planted instances ran. */
+    tails: number;
+  };
   methods: MethodResult[];
   comparisons?: Comparison[];
 }
 
 export const METRICS = ["dist2", "residual2", "dist", "residual"] as const;
+export type Metric = (typeof METRICS)[number];
 export const STATISTICS = ["mean", "stderr", "q05", "median", "q95", "max"] as const;

@@ -31,6 +31,10 @@ export const estimateSchema = fields({
     .enum(["auto", ...ENGINES])
     .default("auto")
     .describe("dense (real matrices), reduced (their law, at any size) or auto"),
+  tails: z
+    .union([z.enum(["auto", "off"]), count(LIMITS.instances)])
+    .default("auto")
+    .describe("planted instances, which measure a mean that rare instances carry: auto, off or how many"),
   compare: z
     .array(z.tuple([z.string(), z.string()]))
     .max(LIMITS.comparisons)

@@ -8,7 +8,7 @@ import type { Machine } from "./machine.js";
  */
 export type BlockKernel = (first: number, count: number, output: number) => void;
 
-const GROUP_BYTES = 32;
+export const GROUP_BYTES = 32;
 
 /** Where, within a cell, the value of a block's i-th instance goes. */
 export function placeOf(i: number): number {
@@ -21,7 +21,7 @@ const MAX_GROUPS = 4096;
 /** Instances that `values` computes and copies at a time: few enough to stay in cache. */
 const COPIED = 64;
 
-function overflowIn(first: number, count: number): Error {
+export function overflowIn(first: number, count: number): Error {
   return new Error(`one of instances ${first} to ${first + count - 1} left the range of f32`);
 }
 

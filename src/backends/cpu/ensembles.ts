@@ -1,5 +1,6 @@
 /** Samples instances into the form that is cheapest to step on. The choice never depends on the methods. */
 import type { Reach } from "../../linear/engine.js";
+import type { Ensemble } from "../../linear/ensemble.js";
 import type { KrylovJob, LinearJob } from "../../linear/job.js";
 import { chainAs, withRidge } from "./chains.js";
 import { matrices, square } from "./dense.js";
@@ -10,13 +11,14 @@ import type { Sampler } from "./sampler.js";
 import { diagonal, normal, spectra } from "./spectral.js";
 
 export function sampler(machine: Machine, { ensemble, seed, steps }: LinearJob | KrylovJob, reaches: Reach[]): Sampler {
+  const seen = linksSeen(ensemble, reaches);
   switch (ensemble.form) {
     case "game":
-      return chainAs("chain", machine, gramChain(machine, ensemble, seed, steps, gameLinks(reaches)));
+      return chainAs("chain", machine, gramChain(machine, ensemble, seed, steps, seen));
     case "banded":
-      return banded(machine, ensemble, seed, steps, gameLinks(reaches));
+      return banded(machine, ensemble, seed, steps, seen);
     case "squares":
-      return withRidge(machine, gramChain(machine, ensemble, seed, steps, symmetricLinks(reaches)), ensemble, seed);
+      return withRidge(machine, gramChain(machine, ensemble, seed, steps, seen), ensemble, seed);
     case "bidiagonal":
       return withRidge(machine, bidiagonal(machine, ensemble, seed), ensemble, seed);
     case "normal":
@@ -32,6 +34,10 @@ export function sampler(machine: Machine, { ensemble, seed, steps }: LinearJob |
     case "matrices":
       return matrices(machine, ensemble, seed);
   }
+}
+
+export function linksSeen({ form }: Ensemble, reaches: Reach[]): number {
+  return form === "game" || form === "banded" ? gameLinks(reaches) : symmetricLinks(reaches);
 }
 
 /** A polynomial of degree t in G sees t + 1 links of a Lanczos chain. A game's operator is a square root of G. */

@@ -1,11 +1,9 @@
 /** G = XᵀX for a sampled X, as a chain. A game has two start vectors, and least squares one. */
 import { STREAM } from "../../engine/generator.js";
-import type { GameEnsemble, SquaresEnsemble } from "../../linear/ensemble.js";
+import type { GramEnsemble } from "../../linear/job.js";
 import { allocateChain, type Chain, LINK } from "./chains.js";
 import { type Machine, VECTOR } from "./machine.js";
 import { GAUSSIAN, selectEntries } from "./sampler.js";
-
-type Dense = GameEnsemble | SquaresEnsemble;
 
 /** Rows of X that are sampled and added to the Gram matrix at a time. */
 const PANEL_ROWS = 64;
@@ -13,25 +11,40 @@ const PANEL_ROWS = 64;
 const LANCZOS_FROM_SIZE = 48;
 
 /** `seen` is the number of links that the methods see of a chain that starts at its first. */
-export function gramChain(machine: Machine, ensemble: Dense, seed: number, steps: number, seen: number): Chain {
-  return suitsLanczos(ensemble, steps) ? lanczos(machine, ensemble, seed, seen) : householder(machine, ensemble, seed);
+export function gramChain(machine: Machine, ensemble: GramEnsemble, seed: number, steps: number, seen: number): Chain {
+  if (suitsLanczos(ensemble, steps)) return lanczos(machine, ensemble, seed, seen);
+  const { size, samples, entries } = ensemble;
+  const drawRows = drawPlainRows(machine, selectEntries(machine, entries), size);
+  return householder(machine, { size, samples, starts: startsOf(ensemble), scale: 1 / samples }, seed, drawRows);
 }
 
-const startsOf = ({ form }: Dense): number => (form === "game" ? 2 : 1);
+export const startsOf = ({ form }: GramEnsemble): number => (form === "game" ? 2 : 1);
 
 /** Compares multiply-adds, since both routes run near the processor's peak. */
-function suitsLanczos(ensemble: Dense, steps: number): boolean {
+function suitsLanczos(ensemble: GramEnsemble, steps: number): boolean {
   const { size, samples } = ensemble;
   const gramAndHouseholder = (samples * size ** 2) / 2 + (2 * size ** 3) / 3;
   return size > LANCZOS_FROM_SIZE && 2 * startsOf(ensemble) * samples * size * steps < gramAndHouseholder;
 }
 
-/** A game's two start vectors lie on one chain, with no link between their halves. */
-function householder(machine: Machine, ensemble: Dense, seed: number): Chain {
+/** Writes rows of X into a panel, as `addGram` reads them. */
+type DrawRows = (panel: number, firstRow: number, rows: number) => void;
+
+export function drawPlainRows({ kernels }: Machine, variate: number, size: number): DrawRows {
+  return (panel, firstRow, rows) => {
+    for (let block = 0; 4 * block < size; block++)
+      kernels.drawDown(panel + 4 * VECTOR * rows * block, STREAM.matrix, variate, firstRow, rows, block);
+  };
+}
+
+/** For G = scale·XᵀX. A game's two start vectors lie on one chain, with no link between their halves. */
+export function householder(
+  machine: Machine,
+  { size, samples, starts, scale }: Record<"size" | "samples" | "starts" | "scale", number>,
+  seed: number,
+  drawRows: DrawRows,
+): Chain {
   const { kernels } = machine;
-  const { size, samples } = ensemble;
-  const starts = startsOf(ensemble);
-  const variate = selectEntries(machine, ensemble.entries);
   const blocks = Math.ceil(size / 4);
   const panel = machine.vectors(4 * blocks * PANEL_ROWS);
   const gram = machine.vectors(8 * blocks * (blocks + 1));
@@ -40,21 +53,19 @@ function householder(machine: Machine, ensemble: Dense, seed: number): Chain {
     kernels.selectInstances(seed, first);
     for (let row = 0; row < samples; row += PANEL_ROWS) {
       const rows = Math.min(PANEL_ROWS, samples - row);
-      for (let block = 0; block < blocks; block++) {
-        kernels.drawDown(panel + 4 * VECTOR * rows * block, STREAM.matrix, variate, row, rows, block);
-      }
+      drawRows(panel, row, rows);
       kernels.addGram(gram, panel, blocks, rows, row === 0);
     }
     for (let copy = 0; copy < starts; copy++) {
       kernels.drawAcross(start + VECTOR * size * copy, STREAM.start, GAUSSIAN, copy, blocks);
     }
-    kernels.tridiagonalise(gram, size, 1 / samples, links, start, work);
+    kernels.tridiagonalise(gram, size, scale, links, start, work);
   }
   return { links, start, work, length: starts * size, reach: starts * size, sample };
 }
 
 /** On X itself, one instance at a time. */
-function lanczos(machine: Machine, ensemble: Dense, seed: number, seen: number): Chain {
+function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, seen: number): Chain {
   const { kernels } = machine;
   const { size, samples } = ensemble;
   const starts = startsOf(ensemble);

@@ -1,7 +1,6 @@
 /** The CPU back end: WebAssembly SIMD kernels on worker threads, each with its own memory and its own ranges. */
 import { coreCount, processorName } from "#threads";
-import type { Range } from "../../engine/backend.js";
-import type { Summary } from "../../engine/summary.js";
+import type { Runner } from "../../engine/backend.js";
 import type { AnyJob, OpenBackend } from "../backend.js";
 import { PooledWorker } from "./pool.js";
 
@@ -14,19 +13,24 @@ export function cpuName(threads = coreCount()): string {
 
 export function openCpu(job: AnyJob, threads = coreCount()): OpenBackend {
   const free: PooledWorker[] = [];
-  async function run(range: Range, signal: AbortSignal, use: (summary: Summary) => void): Promise<void> {
+  function onWorker<T>(work: (worker: PooledWorker) => Promise<T>): Promise<T> {
     const worker = free.pop() ?? PooledWorker.take();
-    use(await worker.run(job, range, signal).finally(() => free.push(worker)));
+    return work(worker).finally(() => free.push(worker));
   }
-  function values(range: Range, signal: AbortSignal): Promise<Float32Array> {
-    const worker = free.pop() ?? PooledWorker.take();
-    return worker.ask("values", job, range, signal).finally(() => free.push(worker));
-  }
+  const run: Runner["run"] = async (range, signal, use) =>
+    use(await onWorker((worker) => worker.run(job, range, signal)));
+  const values: Runner["values"] = (range, signal) => onWorker((worker) => worker.ask("values", job, range, signal));
+  const weigh: Runner["weigh"] = (planted, range, signal) =>
+    onWorker((worker) => worker.ask("weighted", job, range, signal, { planted }));
   function close(): void {
     for (const worker of free.splice(0)) worker.giveBack();
   }
   const isLinear = job.task === "estimate" || job.task === "krylov";
   const grain = isLinear ? LANES : 1;
   const speed = isLinear ? 2e10 : 3e9;
-  return { backend: "cpu", device: cpuName(threads), runner: { slots: threads, grain, speed, run, values, close } };
+  return {
+    backend: "cpu",
+    device: cpuName(threads),
+    runner: { slots: threads, grain, speed, run, values, weigh, close },
+  };
 }

@@ -77,6 +77,40 @@ export interface Kernels {
   runKrylov(steps: number, onHamiltonian: boolean, isSymmetric: boolean, states: number, output: number): void;
   fillPair(a: number, b: number, into: number, groups: number): void;
 
+  weighCell(values: number, weights: number, count: number, sums: number): boolean;
+  logContour(
+    chain: number,
+    size: number,
+    centre: number,
+    firstLevel: number,
+    count: number,
+    work: number,
+    into: number,
+  ): void;
+  shorten(
+    long: number,
+    start: number,
+    length: number,
+    short: number,
+    shortStart: number,
+    links: number,
+    work: number,
+  ): void;
+  drawTilted(
+    panel: number,
+    variate: number,
+    firstRow: number,
+    rows: number,
+    size: number,
+    samples: number,
+    direction: number,
+    tilts: number,
+    nodes: number,
+    work: number,
+  ): void;
+  characteristicBytes(dim: number, terms: number): number;
+  findCharacteristic(dim: number, first: number, terms: number, modulus: number, shift: number, work: number): void;
+
   faultAddress(): number;
   runRegret(course: number, learners: number, count: number, run: number, output: number): void;
   runEquilibrium(course: number, x: number, y: number, run: number, output: number): void;

@@ -1,4 +1,5 @@
 /** `estimate` and `fit` on the CPU: makes the operators of four instances, then runs every method on them. */
+import type { Reach } from "../../linear/engine.js";
 import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../linear/job.js";
 import { degreeOf } from "../../linear/procedure.js";
 import { squaredTolerance } from "../f32-table.js";
@@ -8,14 +9,20 @@ import type { Machine } from "./machine.js";
 import { readyMethods } from "./procedures.js";
 import type { Sampler } from "./sampler.js";
 
+export function reachesOf({ methods, steps }: LinearJob): Reach[] {
+  return methods.map((method) => ({ on: method.on, degree: degreeOf(method, steps) }));
+}
+
 export function linearKernel(machine: Machine, job: LinearJob, cellStride: number): BlockKernel {
+  return methodsKernel(machine, job, sampler(machine, job, reachesOf(job)), cellStride);
+}
+
+export function methodsKernel(machine: Machine, job: LinearJob, instances: Sampler, cellStride: number): BlockKernel {
   const { kernels } = machine;
-  const { methods, steps, pairs } = job;
+  const { steps, pairs } = job;
   const { mantissa, exponent } = squaredTolerance(job.tolerance);
   kernels.setCellStride(cellStride);
   kernels.setTolerance(mantissa, exponent);
-  const reaches = methods.map((method) => ({ on: method.on, degree: degreeOf(method, steps) }));
-  const instances = sampler(machine, job, reaches);
   const runs = readyMethods(machine, job);
   const methodStride = cellStride * cellsPerMethod(steps);
   const runMethods = onEach(instances, (output) => {

@@ -42,6 +42,11 @@ export class Machine {
     return this.allocate(VECTOR * count);
   }
 
+  /** Valid until the next `allocate`. */
+  floats(address: number, length: number): Float32Array {
+    return new Float32Array(this.buffer, address, length);
+  }
+
   store(data: ArrayBufferView): number {
     const address = this.allocate(data.byteLength);
     new Uint8Array(this.buffer).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), address);

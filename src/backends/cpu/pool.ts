@@ -27,7 +27,7 @@ export class PooledWorker {
   /** The summary is valid until this worker's next range. */
   async run(job: AnyJob, range: Range, signal: AbortSignal): Promise<Summary> {
     const spare = this.spare?.starts.length === job.cells + 1 ? this.spare : undefined;
-    this.spare = await this.ask("summary", job, range, signal, spare);
+    this.spare = await this.ask("summary", job, range, signal, { spare });
     return this.spare;
   }
 
@@ -36,12 +36,12 @@ export class PooledWorker {
     job: AnyJob,
     range: Range,
     signal: AbortSignal,
-    spare?: Summary,
+    details: Pick<Request, "spare" | "planted"> = {},
   ): Promise<Answers[Wanted]> {
     // A kernel cannot be interrupted, so an abort costs the thread.
     const abort = (): void => this.stop("it was stopped");
     signal.addEventListener("abort", abort);
-    const request: Request = { job: job === this.job ? undefined : job, range, wanted, spare };
+    const request: Request = { job: job === this.job ? undefined : job, range, wanted, ...details };
     this.job = job;
     const reply = await new Promise<Reply>((resolve) => {
       this.settle = resolve;

@@ -14,7 +14,7 @@ const ABSENT = -(2 ** 28);
 /** Beside the kept ones: the error, its gradient and a spare, and a new direction with its image. */
 const OTHER_STATES = 5;
 
-export function readyMethods(machine: Machine, { ensemble, methods, steps }: LinearJob): Run[] {
+export function readyMethods(machine: Machine, { ensemble, methods, steps, largestEigenvalue }: LinearJob): Run[] {
   const { kernels } = machine;
   const bytesOf = (method: Procedure): number =>
     method.kind === "table"
@@ -42,7 +42,7 @@ export function readyMethods(machine: Machine, { ensemble, methods, steps }: Lin
       const [weights, exponents] = [machine.store(longWeights(method)), machine.vectors(steps)];
       return (output) => kernels.runLong(weights, steps, onHamiltonian, states, exponents, output);
     }
-    const rows = machine.store(f32Rows(method));
+    const rows = machine.store(f32Rows(method, largestEigenvalue));
     return (output) => kernels.runTable(rows, steps, method.stages, onHamiltonian, output);
   });
 }

@@ -1,11 +1,13 @@
 /** What passes between the pool and a worker. */
 import type { Range } from "../../engine/backend.js";
 import type { Summary } from "../../engine/summary.js";
+import type { WeightedSums } from "../../engine/weighted.js";
 import type { AnyJob } from "../backend.js";
 
 export interface Answers {
   summary: Summary;
   values: Float32Array;
+  weighted: WeightedSums;
 }
 
 export interface Request {
@@ -13,6 +15,8 @@ export interface Request {
   job?: AnyJob;
   range: Range;
   wanted: keyof Answers;
+  /** For weighted sums: which of the job's planted jobs. */
+  planted?: number;
   /** The last reply's buffers, to be filled again, so that a long run makes no garbage. */
   spare?: Summary;
 }

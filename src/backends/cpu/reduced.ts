@@ -45,16 +45,22 @@ export function bidiagonal(machine: Machine, { size, fullSize, samples }: Bidiag
   return { links, start, work, length: size, reach: 2, sample };
 }
 
-export function hessenberg(machine: Machine, { size, fullSize, radius }: HessenbergEnsemble, seed: number): Sampler {
+/** The start is e₁, and may be changed in its first `startLength` entries. */
+export function hessenberg(
+  machine: Machine,
+  { size, fullSize, radius }: HessenbergEnsemble,
+  seed: number,
+  { startLength = 1 } = {},
+): Sampler & { matrix: number; start: number } {
   const { kernels } = machine;
   const stride = Math.ceil(size / 4);
   const matrix = machine.vectors(4 * stride * stride);
   const start = machine.store(new Float32Array(4 * stride).fill(1, 0, 1));
   const work = machine.vectors(Math.max(WORK * (stride + 1), 4 * size));
-  kernels.setOperator(FORM.hessenberg, stride, matrix, start, work, 2);
+  kernels.setOperator(FORM.hessenberg, stride, matrix, start, work, startLength + 1);
   function sample(instance: number): void {
     kernels.selectInstances(seed, instance);
     kernels.drawHessenberg(matrix, size, fullSize, radius / Math.sqrt(fullSize), work);
   }
-  return { single: true, sample };
+  return { single: true, sample, matrix, start };
 }

@@ -6,7 +6,7 @@ import { FORM, WORK } from "./kernels.js";
 import { type Machine, VECTOR } from "./machine.js";
 import { GAUSSIAN, type Sampler } from "./sampler.js";
 
-function drawStarts({ kernels }: Machine, start: number, size: number, copies: number): void {
+export function drawStarts({ kernels }: Machine, start: number, size: number, copies: number): void {
   for (let copy = 0; copy < copies; copy++) {
     kernels.drawAcross(start + VECTOR * size * copy, STREAM.start, GAUSSIAN, copy, Math.ceil(size / 4));
   }
@@ -23,7 +23,12 @@ function cloudDrawers(machine: Machine, cloud: Cloud, size: number, re: number, 
   return [listDrawer(machine, cloud.re, re, VECTOR, size), listDrawer(machine, cloud.im, im, VECTOR, size)];
 }
 
-function lineDrawer(machine: Machine, { size, line }: DiagonalEnsemble, links: number, work: number): () => void {
+export function lineDrawer(
+  machine: Machine,
+  { size, line }: Omit<DiagonalEnsemble, "form">,
+  links: number,
+  work: number,
+): () => void {
   const { kernels } = machine;
   if (line.kind === "list") return listDrawer(machine, line.values, links, LINK, size);
   if (line.kind === "exponential") return () => kernels.drawExponential(links, size);

@@ -2,12 +2,13 @@
 import type { Range } from "../../engine/backend.js";
 import { copySummary, emptySummary, type Summary, SummaryTotal } from "../../engine/summary.js";
 import { InputError, messageOf } from "../../errors.js";
-import type { AnyJob } from "../backend.js";
+import { type AnyJob, plantedJobsOf } from "../backend.js";
 import { Block, type BlockKernel } from "./block.js";
 import { krylovKernel, linearKernel } from "./linear.js";
 import { Machine } from "./machine.js";
 import { equilibriumKernel, regretKernel } from "./online/kernel.js";
-import { buffersOf, type Reply, type Request } from "./protocol.js";
+import { type Answers, buffersOf, type Reply, type Request } from "./protocol.js";
+import { Weigher } from "./tails/weigher.js";
 
 declare const port: MessagePort;
 
@@ -27,6 +28,7 @@ class Task {
   private readonly blockEnd: number;
   private readonly kernel: BlockKernel;
   private readonly total: SummaryTotal;
+  private readonly weighers: Weigher[];
 
   constructor(
     private readonly job: AnyJob,
@@ -40,6 +42,7 @@ class Task {
     this.blockEnd = this.machine.used;
     this.kernel = kernelFor(this.machine, job, this.block);
     this.total = kept?.total ?? new SummaryTotal(job.cells);
+    this.weighers = plantedJobsOf(job).map((planted) => new Weigher(planted));
   }
 
   /** Only the linear kernels are sure to write every value of a block. */
@@ -58,23 +61,29 @@ class Task {
     return total.current;
   }
 
-  run(range: Range, into = emptySummary(this.job.cells)): Summary {
+  private run(range: Range, into = emptySummary(this.job.cells)): Summary {
     copySummary(this.summarise(range), into);
     return into;
   }
 
-  values({ first, count }: Range): Float32Array<ArrayBuffer> {
+  private values({ first, count }: Range): Float32Array<ArrayBuffer> {
     return this.block.values(this.kernel, first, count);
+  }
+
+  answer({ range, wanted, spare, planted = 0 }: Request): [Answers[keyof Answers], ArrayBuffer[]] {
+    if (wanted === "weighted") return [this.weighers[planted].weigh(range), []];
+    const answer = wanted === "values" ? this.values(range) : this.run(range, spare);
+    return [answer, answer instanceof Float32Array ? [answer.buffer] : buffersOf(answer)];
   }
 }
 
 let task: Task;
 
-port.onmessage = ({ data: { job, range, wanted, spare } }: MessageEvent<Request>): void => {
+port.onmessage = ({ data: request }: MessageEvent<Request>): void => {
   try {
-    if (job) task = new Task(job, task);
-    const answer = wanted === "values" ? task.values(range) : task.run(range, spare);
-    port.postMessage({ answer } satisfies Reply, answer instanceof Float32Array ? [answer.buffer] : buffersOf(answer));
+    if (request.job) task = new Task(request.job, task);
+    const [answer, buffers] = task.answer(request);
+    port.postMessage({ answer } satisfies Reply, buffers);
   } catch (error) {
     const field = error instanceof InputError ? error.field : undefined;
     const failure = messageOf(error).slice(field ? `${field}: `.length : 0);

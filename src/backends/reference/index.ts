@@ -1,10 +1,11 @@
 /** The plain f64 back end: one instance at a time, on the calling thread. */
 import type { Range } from "../../engine/backend.js";
 import { EXTREME, emptySummary, type Summary, SummaryTotal } from "../../engine/summary.js";
-import { binOf, type Wide } from "../../engine/wide.js";
-import { pause } from "../../pause.js";
-import type { AnyJob, OpenBackend } from "../backend.js";
-import { krylovCells, linearCells } from "./linear.js";
+import { addSums, emptyWeighted, isRare, SUM, SUMS_PER_CELL, type WeightedSums } from "../../engine/weighted.js";
+import { binOf, logRatio, ONE, squareRoot, type Wide } from "../../engine/wide.js";
+import { Pauses, pause } from "../../pause.js";
+import { type AnyJob, type OpenBackend, plantedJobsOf } from "../backend.js";
+import { krylovCells, linearCells, plantedCells } from "./linear.js";
 import { equilibriumCells, regretCells } from "./online.js";
 
 export const REFERENCE_NAME = "plain f64, one thread";
@@ -32,7 +33,18 @@ export function openReference(job: AnyJob): OpenBackend {
     const cells = Array.from({ length: count }, (_, i) => cellsOf(job, first + i)).flat();
     return Float64Array.from(cells, ({ value, exponent }) => value * 2 ** exponent);
   }
-  const runner = { slots: 1, grain: 1, speed: 2e7, run, values, close(): void {} };
+  async function weigh(planted: number, { first, count }: Range, signal: AbortSignal): Promise<WeightedSums> {
+    const plantedJob = plantedJobsOf(job)[planted];
+    const { sums } = emptyWeighted(plantedJob.weighed);
+    const pauses = new Pauses(signal);
+    for (let index = first; index < first + count; index++) {
+      const { cells, weight } = plantedCells(plantedJob, index);
+      addWeighted(sums, cells, weight, isRare(weight, plantedJob.rareWeight));
+      if (pauses.due) await pauses.take();
+    }
+    return { instances: count, sums };
+  }
+  const runner = { slots: 1, grain: 1, speed: 2e7, run, values, weigh, close(): void {} };
   return { backend: "reference", device: REFERENCE_NAME, runner };
 }
 
@@ -66,4 +78,17 @@ export function summarise(instances: Wide[][], first: number): Summary {
     );
   }
   return summary;
+}
+
+function addWeighted(sums: Float64Array, cells: Wide[], weight: Wide, rare: boolean): void {
+  for (const [cell, value] of cells.entries()) {
+    const quantities =
+      value.value > 0 && weight.value > 0 ? [value, squareRoot(value), ...(logRatio(value, ONE) > 0 ? [ONE] : [])] : [];
+    for (const [kind, quantity] of quantities.entries()) {
+      const octaves = Math.floor(Math.log2(quantity.value));
+      const term = (quantity.value / 2 ** octaves) * weight.value;
+      const part = [quantity.exponent + octaves + weight.exponent, term, term ** 2, term ** 3, rare ? term : 0];
+      addSums(sums, SUMS_PER_CELL * cell + SUM.length * kind, part);
+    }
+  }
 }

@@ -1,13 +1,22 @@
 import { logRatio, squareRoot, toNumber, type Wide } from "../../engine/wide.js";
 import { adapt } from "../../linear/adaptive.js";
-import { sampleInstance } from "../../linear/instance.js";
+import { type Instance, sampleInstance } from "../../linear/instance.js";
 import { iterate } from "../../linear/iterate.js";
-import { type KrylovJob, type LinearJob, NEVER } from "../../linear/job.js";
+import { type KrylovJob, type LinearJob, NEVER, type PlantedJob } from "../../linear/job.js";
 import { krylovColumns } from "../../linear/krylov.js";
+import { samplePlanted } from "../../linear/tails/instance.js";
 
 /** The cells of one instance. */
 export function linearCells(job: LinearJob, index: number): Wide[] {
-  const instance = sampleInstance(job.ensemble, job.seed, index);
+  return cellsOn(sampleInstance(job.ensemble, job.seed, index), job);
+}
+
+export function plantedCells(job: PlantedJob, index: number): { cells: Wide[]; weight: Wide } {
+  const { instance, weight } = samplePlanted(job, index);
+  return { cells: cellsOn(instance, job), weight };
+}
+
+function cellsOn(instance: Instance, job: LinearJob): Wide[] {
   const cells = job.methods.flatMap((method) => {
     const space = instance.space(method.on);
     const { dist2, residual2 } = method.kind === "adaptive" ? adapt(space, method, job.steps) : iterate(space, method);

@@ -94,5 +94,5 @@ async function openRunner(job: AnyJob, lease: DeviceLease): Promise<Runner> {
     program.close?.();
     lease.release();
   }
-  return { slots: 2, grain, speed, run, values, close };
+  return { slots: 2, grain, speed, run, values, close } as never;
 }

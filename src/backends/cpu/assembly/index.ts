@@ -19,4 +19,9 @@ export { drawAcross, drawDown, drawPanel, drawSingle, selectInstances } from "./
 export { setCellStride, setTolerance } from "./record";
 export { drawBands, drawBidiagonal, drawHessenberg } from "./reduced";
 export { runTable } from "./table";
+export { drawTilted } from "./tails/bounded";
+export { characteristicBytes, findCharacteristic } from "./tails/characteristic";
+export { shorten } from "./tails/shorten";
+export { logContour } from "./tails/spherical";
+export { weighCell } from "./tails/sums";
 export { unband } from "./unband";

@@ -57,7 +57,8 @@ export async function openStepper(
 
   const tableBytes = 4 * ROW_WORDS * (rows + 1);
   const tables = new Uint8Array(tableBytes * methods.length);
-  for (const [slot, method] of methods.entries()) tables.set(f32Rows(job.methods[method] as Table), slot * tableBytes);
+  for (const [slot, method] of methods.entries())
+    tables.set(f32Rows(job.methods[method] as Table, job.largestEigenvalue), slot * tableBytes);
   const firstCells = Uint32Array.from(methods, (method) => method * cellsPerMethod(job.steps));
 
   const turnWork = frame.productWork + BLOCK_WORK * frame.blocks + 3 * frame.sumWork;
