@@ -10,6 +10,11 @@ const NORMAL_DRAWS_STREAM = 6u;
 const UNIFORM_DRAWS_STREAM = 7u;
 const CHI_STREAM = 8u;
 const SECOND_WORDS_STREAM = 9u;
+const PLANTING_STREAM = 10u;
+const DIRECTION_STREAM = 11u;
+const ROW_TILTS_STREAM = 12u;
+
+const HALF_PI = 1.5707963267948966;
 
 const GAUSSIAN = 0u;
 const RADEMACHER = 1u;
@@ -82,6 +87,14 @@ fn nearAxis(angle: f32) -> vec2f {
   let cosine = 1.0 + t * (-1.0 / 2 + t * (1.0 / 24 + t * (-1.0 / 720 + t * (1.0 / 40320 + t * (-1.0 / 3628800)))));
   let sine = angle + angle * t * (-1.0 / 6 + t * (1.0 / 120 + t * (-1.0 / 5040 + t * (1.0 / 362880))));
   return vec2f(cosine, sine);
+}
+
+// At any finite angle. π/2 is taken off in two parts, of which the first has so few bits that its multiple is exact.
+fn cosSin(angle: f32) -> vec2f {
+  let quarters = round(angle * (1.0 / HALF_PI));
+  let point = nearAxis(clamp((angle - quarters * 1.5703125) - quarters * (HALF_PI - 1.5703125), -1.0, 1.0));
+  let quadrant = u32(quarters - 4.0 * floor(0.25 * quarters));
+  return select(1.0, -1.0, quadrant >= 2u) * select(point, vec2f(-point.y, point.x), quadrant % 2u == 1u);
 }
 
 // Uniform on the unit circle.

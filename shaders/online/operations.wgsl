@@ -1,8 +1,6 @@
 // The operations of src/expression/operations.ts for which WGSL promises too little: few bits, a narrow domain, or
 // nothing about infinities and NaN. Those two are told by their bits. Needs common.wgsl.
 
-const HALF_PI = 1.5707963267948966;
-
 fn infinity() -> f32 {
   return bitcast<f32>(params.infinity);
 }
@@ -49,13 +47,9 @@ fn logOf(a: f32) -> f32 {
   return select(select(ofPositive, notANumber(), a < 0.0), -infinity(), isZeroBits(bitcast<u32>(a)));
 }
 
-// The cosine and the sine. π/2 is taken off in two parts, of which the first has so few bits that its multiple is exact.
+// The cosine and the sine.
 fn onCircle(a: f32) -> vec2f {
-  let quarters = round(a * (1.0 / HALF_PI));
-  let point = nearAxis(clamp((a - quarters * 1.5703125) - quarters * (HALF_PI - 1.5703125), -1.0, 1.0));
-  let quadrant = u32(quarters - 4.0 * floor(0.25 * quarters));
-  let turned = select(1.0, -1.0, quadrant >= 2u) * select(point, vec2f(-point.y, point.x), quadrant % 2u == 1u);
-  return select(vec2f(notANumber()), turned, isFinite(a));
+  return select(vec2f(notANumber()), cosSin(a), isFinite(a));
 }
 
 fn tanOf(a: f32) -> f32 {

@@ -1,5 +1,6 @@
 // A stored matrix X, or XᵀX if GRAM, applied to each of COPIES vectors that lie one after the other. If SQUARES, the
-// operator is XᵀX plus the ridge, and its Hamiltonian takes two passes. Needs tiles.wgsl and flat.wgsl.
+// operator is XᵀX plus the ridge, and its Hamiltonian takes two passes. If STORED_START, each start lies in one block,
+// in a tile after the matrices. Needs tiles.wgsl and flat.wgsl.
 
 // Each method and instance has x in the scratch buffer, and then X x.
 fn scratchOf(seat: Seat) -> u32 {
@@ -13,6 +14,9 @@ fn owns(seat: Seat, block: u32) -> bool {
 
 fn prepare(seat: Seat, j: u32) -> vec4f {
   let block = j * LANES + seat.lane;
+  if (STORED_START) {
+    return select(vec4f(), tiles[firstTile(params.instances) + seat.instance][0], block == 0u);
+  }
   if (HESSENBERG) {
     return unitBlock(0u, block);
   }

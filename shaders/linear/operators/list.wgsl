@@ -2,6 +2,10 @@
 
 @group(0) @binding(1) var<storage> list: array<Eigenvalue>;
 
+fn placeInList(draws: Draws, k: u32) -> u32 {
+  return randomWords(draws, SPECTRUM_STREAM, 0u, k).x % arrayLength(&list);
+}
+
 fn eigenvalue(draws: Draws, k: u32) -> Eigenvalue {
-  return list[randomWords(draws, SPECTRUM_STREAM, 0u, k).x % arrayLength(&list)];
+  return list[placeInList(draws, k)];
 }

@@ -1,14 +1,18 @@
 /** The WebGPU back end: a job's program computes the values of a batch of instances, and the reducer bins them. */
 import type { Range, Runner } from "../../engine/backend.js";
 import { type Summary, SummaryTotal } from "../../engine/summary.js";
-import type { AnyJob, OpenBackend } from "../backend.js";
-import { Batch, type Budget, budgetOf, MAX_WORKGROUPS } from "./batch.js";
+import { plusWeighted, type WeightedSums } from "../../engine/weighted.js";
+import type { PlantedJob } from "../../linear/job.js";
+import { type AnyJob, type OpenBackend, plantedJobsOf } from "../backend.js";
+import { type Budget, budgetOf } from "./batch.js";
+import { Batcher } from "./batcher.js";
 import type { DeviceLease } from "./device.js";
-import { OutOfMemory } from "./errors.js";
 import { krylovProgram, linearProgram } from "./linear/program.js";
 import { onlineProgram } from "./online/program.js";
 import type { Program } from "./program.js";
-import { MOST_INSTANCES, openReducer, type ReadCells, readValues, VALUE_BYTES } from "./reducer.js";
+import { openReducer, readValues } from "./reducer.js";
+import { plantedProgram } from "./tails/program.js";
+import { openWeigher, type Weigher } from "./weigher.js";
 
 /** A range has enough instances to fill the device, and to outweigh what reducing a cell costs however few they are. */
 const HARDWARE_PACE = { speed: 2e10, instances: 256, threads: 2 ** 17, cellWork: 2e4 };
@@ -28,52 +32,29 @@ function programFor(device: GPUDevice, job: AnyJob, budget: Budget): Promise<Pro
   return job.task === "krylov" ? krylovProgram(device, job) : onlineProgram(device, job, budget);
 }
 
+async function openPlanted(
+  device: GPUDevice,
+  budget: Budget,
+  job: PlantedJob,
+): Promise<{ batcher: Batcher; read: Weigher["read"] }> {
+  const [program, { footprint, read }] = await Promise.all([plantedProgram(device, job), openWeigher(device, job)]);
+  const footprints = [...program.footprints, footprint];
+  return { batcher: new Batcher(device, budget, { ...program, footprints }, job.cells), read };
+}
+
 async function openRunner(job: AnyJob, lease: DeviceLease): Promise<Runner> {
   const { device, software } = lease;
   const budget = budgetOf(lease);
-  const [program, reduce] = await Promise.all([programFor(device, job, budget), openReducer(device, software)]);
-  const footprints = [...program.footprints, { bytes: VALUE_BYTES * job.cells, work: 0, workgroups: 0 }];
-
-  let fitting = MOST_INSTANCES;
-
-  /** It grows with the budget of work. */
-  function largestBatch(): number {
-    const bounds = footprints.map(({ bytes, work, workgroups }) =>
-      Math.min(budget.bufferBytes / bytes, budget.work / work, MAX_WORKGROUPS / workgroups),
-    );
-    return Math.max(1, Math.floor(Math.min(fitting, ...bounds)));
-  }
-
-  /** Computes a range in equal batches, and in smaller ones from the first time that memory runs out. */
-  async function inBatches<T>(
-    { first, count }: Range,
-    signal: AbortSignal,
-    read: ReadCells<T>,
-    use: (cells: T, part: Range) => void,
-  ): Promise<void> {
-    for (let done = 0; done < count; ) {
-      const part = {
-        first: first + done,
-        count: Math.ceil((count - done) / Math.ceil((count - done) / largestBatch())),
-      };
-      const batch = new Batch(device, budget, signal);
-      try {
-        const values = batch.storage(VALUE_BYTES * job.cells * part.count);
-        await program.compute(batch, part, values);
-        use(await read(batch, values, job.cells, part), part);
-        done += part.count;
-      } catch (error) {
-        if (!(error instanceof OutOfMemory) || part.count === 1) throw error;
-        fitting = Math.min(fitting, part.count >> 1);
-      } finally {
-        batch.destroy();
-      }
-    }
-  }
+  const [program, reduce, ...planted] = await Promise.all([
+    programFor(device, job, budget),
+    openReducer(device, software),
+    ...plantedJobsOf(job).map((one) => openPlanted(device, budget, one)),
+  ]);
+  const batcher = new Batcher(device, budget, program, job.cells);
 
   async function run(range: Range, signal: AbortSignal, use: (summary: Summary) => void): Promise<void> {
     let total: SummaryTotal | undefined;
-    await inBatches(range, signal, reduce, (summary, { count }) => {
+    await batcher.run(range, signal, reduce, (summary, { count }) => {
       if (count === range.count) return use(summary);
       total ??= new SummaryTotal(job.cells);
       total.add(summary);
@@ -83,16 +64,26 @@ async function openRunner(job: AnyJob, lease: DeviceLease): Promise<Runner> {
 
   async function values(range: Range, signal: AbortSignal): Promise<Float32Array> {
     const all = new Float32Array(job.cells * range.count);
-    await inBatches(range, signal, readValues, (cells, { first }) => all.set(cells, job.cells * (first - range.first)));
+    await batcher.run(range, signal, readValues, (cells, { first }) =>
+      all.set(cells, job.cells * (first - range.first)),
+    );
     return all;
+  }
+
+  async function weigh(index: number, range: Range, signal: AbortSignal): Promise<WeightedSums> {
+    let total: WeightedSums | undefined;
+    await planted[index].batcher.run(range, signal, planted[index].read, (sums) => {
+      total = plusWeighted(total, sums);
+    });
+    return total as WeightedSums;
   }
 
   const { speed, instances, threads, cellWork } = software ? SOFTWARE_PACE : HARDWARE_PACE;
   const filling = Math.max(instances, threads / (program.lanes ?? threads));
-  const grain = Math.min(largestBatch(), Math.ceil(Math.max(filling, (cellWork * job.cells) / job.work)));
+  const grain = Math.min(batcher.largest, Math.ceil(Math.max(filling, (cellWork * job.cells) / job.work)));
   function close(): void {
-    program.close?.();
+    for (const each of [batcher, ...planted.map((one) => one.batcher)]) each.program.close?.();
     lease.release();
   }
-  return { slots: 2, grain, speed, run, values, close } as never;
+  return { slots: 2, grain, speed, run, values, weigh, close };
 }

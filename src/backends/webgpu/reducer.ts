@@ -58,7 +58,7 @@ export async function readValues(batch: Batch, values: GPUBuffer, cells: number,
   return plain;
 }
 
-function overflowIn({ first, count }: Range): Error {
+export function overflowIn({ first, count }: Range): Error {
   return gpuError(
     `a value left the range of f32 in instances ${first} to ${first + count - 1}; try backend "reference"`,
   );

@@ -2,20 +2,17 @@
 import chiSource from "../../../../shaders/chi.wgsl?raw";
 import flatSource from "../../../../shaders/linear/flat.wgsl?raw";
 import householderSource from "../../../../shaders/linear/householder.wgsl?raw";
-import lanczosSource from "../../../../shaders/linear/lanczos.wgsl?raw";
 import chainSource from "../../../../shaders/linear/operators/chain.wgsl?raw";
 import fiveBandsSource from "../../../../shaders/linear/operators/five-bands.wgsl?raw";
 import linksSource from "../../../../shaders/linear/operators/links.wgsl?raw";
 import squaredSource from "../../../../shaders/linear/operators/squared.wgsl?raw";
 import storedChainSource from "../../../../shaders/linear/operators/stored-chain.wgsl?raw";
-import stripesSource from "../../../../shaders/linear/stripes.wgsl?raw";
 import type { Range } from "../../../engine/backend.js";
 import type { Ensemble } from "../../../linear/ensemble.js";
 import type { LinearJob } from "../../../linear/job.js";
 import type { Target } from "../../../linear/table.js";
 import type { Batch } from "../batch.js";
-import { exactTeam, teamOf } from "../team.js";
-import { sampledMatrices } from "./dense.js";
+import { exactTeam } from "../team.js";
 import {
   BLOCK_BYTES,
   blocksIn,
@@ -27,17 +24,12 @@ import {
   paramsOf,
   samplesOf,
   stateBlocks,
-  TURN_DEPTH,
 } from "./kernel.js";
-import type { Operator, Route, Sampler } from "./route.js";
+import type { Operator, Route } from "./route.js";
 import { neighbourOperator } from "./steps.js";
 
 /** Fixed, because where the Gram matrix's sum is cut decides its rounding. A multiple of 4. */
 const SAMPLES_TO_DISPATCH = 4096;
-/** Of a row of tiles, in registers. */
-const TILES_TO_LANE = 4;
-/** Rows of tiles. With fewer, writing the shares of a product would rival reading the matrix. */
-const SHORTEST_STRIPE = 16;
 
 /** `gramSource` defines `gramLinks`, for links.wgsl. */
 export function chainOperator(
@@ -55,7 +47,7 @@ export function chainOperator(
 }
 
 /** Each matrix has a diagonal, couplings and a start. */
-function chainBytes(ensemble: Ensemble, chainSize: number): number {
+export function chainBytes(ensemble: Ensemble, chainSize: number): number {
   return copiesOf(ensemble) * 3 * BLOCK_BYTES * blocksIn(chainSize);
 }
 
@@ -98,57 +90,4 @@ export async function householderRoute(device: GPUDevice, job: LinearJob): Promi
     workgroups: 1 / GROUP,
   };
   return { footprints: [footprint], ...chainOperator(job.ensemble, chainSize), sample };
-}
-
-/** The first links are the same however long the chain is, so one chain serves every method. */
-export async function lanczosChains(device: GPUDevice, job: LinearJob, chainSize: number): Promise<Sampler> {
-  const [across, down] = [blocksIn(job.ensemble.size), blocksIn(samplesOf(job.ensemble))];
-  const team = teamOf(device, Math.ceil(across / TILES_TO_LANE));
-  const { LANES, GROUP } = team.constants;
-  const STRIPES = Math.ceil(down / Math.max(SHORTEST_STRIPE, Math.sqrt(down)));
-  const STRIPE = Math.ceil(down / STRIPES);
-  const constants = { ...team.constants, OWNED: Math.ceil(across / LANES), STRIPE, STRIPES };
-  const [matrices, multiply, advance] = await Promise.all([
-    sampledMatrices(device, job),
-    linearPipeline(device, job.ensemble, [...team.sources, stripesSource], constants),
-    linearPipeline(device, job.ensemble, [...team.sources, lanczosSource], constants),
-  ]);
-  const stripeWork = STRIPE * (4 * 16 * across + 8 * team.sumWork);
-  const advanceWork = 8 * across * (STRIPES + 6);
-  const vectorBytes = 2 * BLOCK_BYTES * across;
-
-  async function sample(batch: Batch, range: Range): Promise<GPUBuffer> {
-    const { count } = range;
-    const tiles = await matrices.sample(batch, range);
-    const chains = batch.storage(chainBytes(job.ensemble, chainSize) * count);
-    const [vectors, earlier, shares] = [1, 1, STRIPES].map((copies) => batch.storage(copies * vectorBytes * count));
-    // A product is spread over many workgroups, and only the end of a dispatch waits for them all.
-    for (let begin = 0; ; begin++) {
-      const params = paramsOf(job, range, { begin, chainSize });
-      await batch.dispatch({
-        pipeline: advance,
-        params,
-        buffers: { 1: chains, 2: vectors, 3: shares, 4: earlier },
-        workgroups: [Math.ceil(count / GROUP)],
-        work: advanceWork * count,
-        depth: advanceWork + TURN_DEPTH,
-      });
-      if (begin === chainSize) return chains;
-      await batch.dispatch({
-        pipeline: multiply,
-        params,
-        buffers: { 1: tiles, 2: vectors, 3: shares },
-        workgroups: [Math.ceil((STRIPES * count) / GROUP)],
-        work: stripeWork * STRIPES * count,
-        depth: stripeWork + STRIPE * TURN_DEPTH,
-      });
-    }
-  }
-
-  const footprint = {
-    bytes: Math.max(chainBytes(job.ensemble, chainSize), STRIPES * vectorBytes),
-    work: STRIPES * stripeWork,
-    workgroups: STRIPES / GROUP,
-  };
-  return { footprints: [...matrices.footprints, footprint], sample };
 }

@@ -5,6 +5,7 @@ import denseSource from "../../../../shaders/linear/operators/dense.wgsl?raw";
 import sampleSource from "../../../../shaders/linear/sample.wgsl?raw";
 import tilesSource from "../../../../shaders/linear/tiles.wgsl?raw";
 import type { Range } from "../../../engine/backend.js";
+import type { Ensemble } from "../../../linear/ensemble.js";
 import type { LinearJob } from "../../../linear/job.js";
 import type { Target } from "../../../linear/table.js";
 import type { Batch } from "../batch.js";
@@ -22,11 +23,16 @@ import {
 import type { Operator, Route, Sampler } from "./route.js";
 import { packedMatrices, uploaded } from "./upload.js";
 
-export async function sampledMatrices(device: GPUDevice, job: LinearJob): Promise<Sampler> {
+/** @param spareBytes For each instance, after all the matrices. */
+export async function sampledMatrices(device: GPUDevice, job: LinearJob, spareBytes = 0): Promise<Sampler> {
   const { ensemble } = job;
   const [across, down] = [blocksIn(ensemble.size), blocksIn(samplesOf(ensemble))];
   const tiles = across * down;
-  const footprint = { bytes: 4 * BLOCK_BYTES * tiles, work: 16 * DRAW_WORK * tiles, workgroups: tiles / MAX_THREADS };
+  const footprint = {
+    bytes: 4 * BLOCK_BYTES * tiles + spareBytes,
+    work: 16 * DRAW_WORK * tiles,
+    workgroups: tiles / MAX_THREADS,
+  };
   const pipeline = await linearPipeline(device, ensemble, [chiSource, sampleSource], { THREADS: MAX_THREADS });
 
   async function sample(batch: Batch, range: Range): Promise<GPUBuffer> {
@@ -45,26 +51,27 @@ export async function sampledMatrices(device: GPUDevice, job: LinearJob): Promis
   return { footprints: [footprint], sample };
 }
 
-export async function denseRoute(device: GPUDevice, job: LinearJob): Promise<Route> {
-  const { ensemble } = job;
+export function denseOperator(ensemble: Ensemble, on: Target, { STORED_START = false } = {}): Operator {
   const [across, down] = [blocksIn(ensemble.size), blocksIn(samplesOf(ensemble))];
   const copies = copiesOf(ensemble);
   const SQUARES = ensemble.form === "squares";
-  const LISTED = ensemble.form === "matrices";
+  const GRAM = "samples" in ensemble || on === "hamiltonian";
+  const passes = (GRAM ? 2 : 1) * (SQUARES && on === "hamiltonian" ? 2 : 1);
+  return {
+    sources: [chiSource, flatSource, tilesSource, denseSource],
+    constants: { GRAM, SQUARES, LISTED: ensemble.form === "matrices", STORED_START },
+    blocks: stateBlocks(ensemble, ensemble.size),
+    lanes: Math.min(MAX_THREADS, copies * down),
+    work: 16 * across * down * copies * passes,
+    scratchBlocks: copies * (across + down),
+  };
+}
 
-  function operator(on: Target): Operator {
-    const GRAM = "samples" in ensemble || on === "hamiltonian";
-    const passes = (GRAM ? 2 : 1) * (SQUARES && on === "hamiltonian" ? 2 : 1);
-    return {
-      sources: [chiSource, flatSource, tilesSource, denseSource],
-      constants: { GRAM, SQUARES, LISTED },
-      blocks: stateBlocks(ensemble, ensemble.size),
-      lanes: Math.min(MAX_THREADS, copies * down),
-      work: 16 * across * down * copies * passes,
-      scratchBlocks: copies * (across + down),
-    };
-  }
-
-  const matrices = LISTED ? uploaded(device, () => packedMatrices(ensemble)) : await sampledMatrices(device, job);
-  return { ...matrices, operator };
+export async function denseRoute(device: GPUDevice, job: LinearJob): Promise<Route> {
+  const { ensemble } = job;
+  const matrices =
+    ensemble.form === "matrices"
+      ? uploaded(device, () => packedMatrices(ensemble))
+      : await sampledMatrices(device, job);
+  return { ...matrices, operator: (on) => denseOperator(ensemble, on) };
 }

@@ -14,8 +14,11 @@ interface Stage {
   stepper: Stepper;
 }
 
-export async function linearProgram(device: GPUDevice, whole: LinearJob): Promise<Program> {
-  const routeOf = router(device, whole);
+export async function linearProgram(
+  device: GPUDevice,
+  whole: LinearJob,
+  routeOf = router(device, whole),
+): Promise<Program> {
   const stages = methodGroups(whole).map(async (group): Promise<Stage> => {
     const method = whole.methods[group[0]];
     const { job, route } = await routeOf(method);
@@ -48,7 +51,7 @@ function programOf(stages: Stage[]): Program {
       const sampled = new Map<Route["sample"], GPUBuffer>();
       for (const { route, stepper } of stages) {
         const sample = route?.sample;
-        if (sample && !sampled.has(sample)) sampled.set(sample, await sample(batch, range));
+        if (sample && !sampled.has(sample)) sampled.set(sample, await sample(batch, range, values));
         await stepper.run(batch, range, values, sampled.get(sample));
       }
     },

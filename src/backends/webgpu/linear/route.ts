@@ -23,8 +23,8 @@ export interface Route {
   /** The side of the chain that is stepped on, and of the stored one that it begins. */
   chain?: { chainSize: number; storedSize: number };
   operator(on: Target): Operator;
-  /** Dispatches the sampling, and gives the buffer that the operator reads at binding 1. */
-  sample?(batch: Batch, range: Range): Promise<GPUBuffer>;
+  /** Dispatches the sampling, and gives the buffer that the operator reads at binding 1. Planted instances write their weights to `values`. */
+  sample?(batch: Batch, range: Range, values: GPUBuffer): Promise<GPUBuffer>;
   /** Destroys what was uploaded for all batches. */
   close?(): void;
 }

@@ -7,11 +7,12 @@ import type { Ensemble } from "../../../linear/ensemble.js";
 import type { LinearJob } from "../../../linear/job.js";
 import { degreeOf, type Procedure } from "../../../linear/procedure.js";
 import { bandedRoute } from "./banded.js";
-import { chainOperator, householderRoute, lanczosChains } from "./chain.js";
+import { chainOperator, householderRoute } from "./chain.js";
 import { denseRoute } from "./dense.js";
 import { isGame } from "./kernel.js";
+import { lanczosChains, stripedProduct } from "./lanczos.js";
 import type { Route, Sampler } from "./route.js";
-import { diagonalRoute, normalRoute, spectraRoute } from "./spectral.js";
+import { drawnRoute, eigenvalueDraws, spectraRoute } from "./spectral.js";
 
 /** A longer row of the Gram matrix would not stay in a thread's registers. */
 const LARGEST_HOUSEHOLDER = 64;
@@ -28,16 +29,16 @@ export interface Routed {
 /** Methods that can use the same samples get routes with the same `sample`. */
 export function router(device: GPUDevice, whole: LinearJob): (method: Procedure) => Promise<Routed> {
   const reachOf = (method: Procedure): Reach => ({ on: method.on, degree: degreeOf(method, whole.steps) });
-  const storedSize = Math.max(...whole.methods.map((method) => lanczosSize(whole.ensemble, reachOf(method))));
+  const storedSize = Math.max(...whole.methods.map((method) => lanczosSize(whole, method)));
   const bySize = new Map<number, Promise<Route>>();
   let chains: Promise<Sampler> | undefined;
 
   return async (method) => {
     const ensemble = reachedPart(whole.ensemble, reachOf(method));
     const job = { ...whole, ensemble };
-    const chainSize = lanczosSize(ensemble, reachOf(method));
+    const chainSize = lanczosSize(job, method);
     if (chainSize > 0) {
-      chains ??= lanczosChains(device, job, storedSize);
+      chains ??= stripedProduct(device, job).then((product) => lanczosChains(device, job, storedSize, product));
       return { job, route: { ...(await chains), ...chainOperator(ensemble, chainSize, { storedSize }) } };
     }
     const route = bySize.get(ensemble.size) ?? directRoute(device, job);
@@ -54,9 +55,9 @@ function reachedPart(ensemble: Ensemble, reach: Reach): Ensemble {
 }
 
 /** One more than the degree in G of the last vector that is measured, or zero where Lanczos does not serve. */
-function lanczosSize(ensemble: Ensemble, { on, degree }: Reach): number {
+export function lanczosSize({ ensemble, steps }: LinearJob, method: Procedure): number {
   if ((ensemble.form !== "game" && ensemble.form !== "squares") || ensemble.size <= LARGEST_HOUSEHOLDER) return 0;
-  const products = on === "operator" ? 1 : 2;
+  const [products, degree] = [method.on === "operator" ? 1 : 2, degreeOf(method, steps)];
   // A game has A² = −G, and ‖F‖² = e·Ge. Least squares has A = G + ridge, and ‖F‖ = ‖Ae‖.
   const size = 1 + (isGame(ensemble) ? Math.ceil((products * degree) / 2) : products * (degree + 1));
   return size <= LONGEST_LANCZOS_CHAIN ? size : 0;
@@ -65,8 +66,7 @@ function lanczosSize(ensemble: Ensemble, { on, degree }: Reach): number {
 async function directRoute(device: GPUDevice, job: LinearJob): Promise<Route> {
   const { ensemble } = job;
   const { form, size } = ensemble;
-  if (form === "normal") return normalRoute(device, ensemble);
-  if (form === "diagonal") return diagonalRoute(device, ensemble);
+  if (form === "normal" || form === "diagonal") return drawnRoute(ensemble, eigenvalueDraws(device, ensemble));
   if (form === "spectra") return spectraRoute(device, ensemble);
   if (form === "banded" || form === "bidiagonal") return bandedRoute(device, job);
   return "samples" in ensemble && size <= LARGEST_HOUSEHOLDER ? householderRoute(device, job) : denseRoute(device, job);

@@ -7,7 +7,8 @@ import lineSource from "../../../../shaders/linear/operators/line.wgsl?raw";
 import listSource from "../../../../shaders/linear/operators/list.wgsl?raw";
 import normalSource from "../../../../shaders/linear/operators/normal.wgsl?raw";
 import spectraSource from "../../../../shaders/linear/operators/spectra.wgsl?raw";
-import type { DiagonalEnsemble, NormalEnsemble, SpectraEnsemble } from "../../../linear/ensemble.js";
+import type { SpectraEnsemble } from "../../../linear/ensemble.js";
+import { type Drawn, spectrumOf } from "../../../linear/tails/edge.js";
 import type { Constants } from "../pipelines.js";
 import { blocksIn, copiesOf } from "./kernel.js";
 import type { Route } from "./route.js";
@@ -19,26 +20,29 @@ function spectralRoute(blocks: number, sources: string[], constants: Constants =
   return { footprints: [], operator: () => operator };
 }
 
-export function normalRoute(device: GPUDevice, { size, cloud }: NormalEnsemble): Route {
-  const blocks = blocksIn(2 * size);
-  if (cloud.kind === "ellipse") return spectralRoute(blocks, [ellipseSource, normalSource], { FILLED: cloud.filled });
-  const { re, im } = cloud;
-  return {
-    ...spectralRoute(blocks, [listSource, normalSource]),
-    ...uploaded(device, () => new Float32Array(2 * re.length).map((_, i) => (i % 2 ? im : re)[i >> 1])),
-  };
+/** What defines `eigenvalue` in a shader, with the list that it reads. */
+interface EigenvalueDraws {
+  sources: string[];
+  constants: Constants;
+  list?: ReturnType<typeof uploaded>;
 }
 
-export function diagonalRoute(device: GPUDevice, { size, line }: DiagonalEnsemble): Route {
-  const sources = [independentSource, diagonalSource];
-  if (line.kind !== "list") {
-    const constants = { EXPONENTIAL: line.kind === "exponential", BETA: line.kind === "beta" };
-    return spectralRoute(blocksIn(size), [chiSource, lineSource, ...sources], constants);
-  }
-  return {
-    ...spectralRoute(blocksIn(size), [listSource, ...sources]),
-    ...uploaded(device, () => Float32Array.from(line.values)),
-  };
+export function eigenvalueDraws(device: GPUDevice, ensemble: Drawn): EigenvalueDraws {
+  const law = spectrumOf(ensemble);
+  if (law.kind === "ellipse") return { sources: [ellipseSource], constants: { FILLED: law.filled } };
+  if (law.kind !== "list")
+    return { sources: [lineSource], constants: { EXPONENTIAL: law.kind === "exponential", BETA: law.kind === "beta" } };
+  const numbers = (): Float32Array<ArrayBuffer> =>
+    "values" in law
+      ? Float32Array.from(law.values)
+      : new Float32Array(2 * law.re.length).map((_, i) => (i % 2 ? law.im : law.re)[i >> 1]);
+  return { sources: [listSource], constants: {}, list: uploaded(device, numbers) };
+}
+
+export function drawnRoute({ form, size }: Drawn, { sources, constants, list }: EigenvalueDraws): Route {
+  const [blocks, own] =
+    form === "normal" ? [blocksIn(2 * size), [normalSource]] : [blocksIn(size), [independentSource, diagonalSource]];
+  return { ...spectralRoute(blocks, [chiSource, ...sources, ...own], constants), ...list };
 }
 
 export function spectraRoute(device: GPUDevice, ensemble: SpectraEnsemble): Route {

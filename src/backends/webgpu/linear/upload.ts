@@ -2,13 +2,13 @@
 import type { MatricesEnsemble, SpectraEnsemble } from "../../../linear/ensemble.js";
 import { gpuError, scoped } from "../errors.js";
 import { blocksIn } from "./kernel.js";
-import type { Route } from "./route.js";
+import type { Route, Sampler } from "./route.js";
 
 /** GPUBufferUsage.STORAGE and COPY_DST, which are not globals in Node. */
 const USAGE = 128 | 8;
 
 /** The first batch uploads the numbers, so a job that fails to compile leaves nothing to destroy. */
-export function uploaded(device: GPUDevice, numbers: () => Float32Array<ArrayBuffer>): Omit<Route, "operator"> {
+export function uploaded(device: GPUDevice, numbers: () => Float32Array<ArrayBuffer>): Sampler & Pick<Route, "close"> {
   let held: [GPUBuffer, Promise<string | undefined>] | undefined;
   async function sample(): Promise<GPUBuffer> {
     held ??= scoped(device, () => {

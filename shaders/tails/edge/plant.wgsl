@@ -1,0 +1,29 @@
+// Stores an instance's eigenvalues, with the first one planted, and weighs them as src/linear/tails/edge.ts does.
+// Constant: the AXES of an eigenvalue. Needs proposal.wgsl, and the law's `coordinatesOf` and `eigenvalueAt`.
+
+@group(0) @binding(2) var<storage, read_write> eigenvalues: array<Eigenvalue>;
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let instance = id.x;
+  if (instance >= params.instances) {
+    return;
+  }
+  let plainShare = planting.numbers.x;
+  let logShare = accurateLog((1.0 - plainShare) / f32(params.size));
+  let choices = choicesOf(instance);
+  var ratio = vec2f(0.0, plainShare);
+  for (var k = 0u; k < params.size; k++) {
+    var coordinates = coordinatesOf(drawsAfter(params.first, instance), k);
+    var exponent = logShare;
+    for (var axis = 0u; axis < AXES; axis++) { // unrolled
+      if (k == 0u && choices.x >= plainShare) {
+        coordinates[axis] = propose(axis, choices[1u + axis]);
+      }
+      exponent -= logWeightAt(axis, coordinates[axis]);
+    }
+    ratio = plusExp(ratio, exponent);
+    eigenvalues[instance * params.size + k] = eigenvalueAt(coordinates);
+  }
+  writeWeight(instance, -logOfSum(ratio));
+}

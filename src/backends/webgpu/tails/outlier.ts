@@ -1,0 +1,40 @@
+/** Hessenberg matrices with a planted eigenvalue: the host's side of shaders/tails/outlier.wgsl. */
+import outlierSource from "../../../../shaders/tails/outlier.wgsl?raw";
+import proposalSource from "../../../../shaders/tails/proposal.wgsl?raw";
+import type { HessenbergEnsemble } from "../../../linear/ensemble.js";
+import type { PlantedJob } from "../../../linear/job.js";
+import type { Outlier } from "../../../linear/tails/planting.js";
+import { denseOperator, sampledMatrices } from "../linear/dense.js";
+import { BLOCK_BYTES, DRAW_WORK, turnsToDispatch } from "../linear/kernel.js";
+import type { Route } from "../linear/route.js";
+import { openKernel, packedProposals, THREADS } from "./kernel.js";
+
+export async function outlierRoute(device: GPUDevice, job: PlantedJob, outlier: Outlier): Promise<Route> {
+  const { plainUntil, realUntil, threshold, real, pair, terms } = outlier;
+  const { fullSize } = job.ensemble as HessenbergEnsemble;
+  // Each multiply-add waits for memory.
+  const shape = { threads: 1, work: terms * (DRAW_WORK + 4 * terms), bytes: 4 * ((terms + 1) ** 2 + fullSize + 1) };
+  const [matrices, kernel] = await Promise.all([
+    sampledMatrices(device, job, 4 * BLOCK_BYTES),
+    openKernel(device, job, [proposalSource, outlierSource], shape, { TERMS: terms }),
+  ]);
+  const packed = packedProposals([plainUntil, realUntil, threshold], [real, pair]);
+  return {
+    footprints: [...matrices.footprints, kernel.footprint],
+    operator: (on) => denseOperator(job.ensemble, on, { STORED_START: true }),
+    async sample(batch, range, values): Promise<GPUBuffer> {
+      const tiles = await matrices.sample(batch, range, values);
+      const buffers = { 1: tiles, 2: batch.storage(shape.bytes * range.count), 6: values, 7: batch.upload(packed) };
+      const stride = turnsToDispatch(batch, {
+        turns: fullSize,
+        turnWork: THREADS * shape.work,
+        copies: range.count / THREADS,
+      });
+      for (let begin = 0; begin < fullSize; begin += stride) {
+        const end = Math.min(fullSize, begin + stride);
+        await kernel.run(batch, range, buffers, { begin, end, work: (end - begin) * shape.work });
+      }
+      return tiles;
+    },
+  };
+}

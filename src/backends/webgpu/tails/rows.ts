@@ -1,0 +1,91 @@
+/** Chains from planted rows. A weight needs every eigenvalue, so the whole Gram matrix is stored and reduced. */
+import boundedSource from "../../../../shaders/tails/bounded-rows.wgsl?raw";
+import gramSource from "../../../../shaders/tails/gram.wgsl?raw";
+import reflectSource from "../../../../shaders/tails/reflect.wgsl?raw";
+import reflectionSource from "../../../../shaders/tails/reflection.wgsl?raw";
+import rowLawSource from "../../../../shaders/tails/row-law.wgsl?raw";
+import shiftedSource from "../../../../shaders/tails/shifted-rows.wgsl?raw";
+import spikeSource from "../../../../shaders/tails/spike.wgsl?raw";
+import sweepSource from "../../../../shaders/tails/sweep.wgsl?raw";
+import type { Range } from "../../../engine/backend.js";
+import type { PlantedJob } from "../../../linear/job.js";
+import type { Spike } from "../../../linear/tails/planting.js";
+import type { Batch } from "../batch.js";
+import { BLOCK_BYTES, blocksIn, copiesOf, DRAW_WORK, samplesOf } from "../linear/kernel.js";
+import type { Footprint } from "../program.js";
+import { openKernel, type Shape } from "./kernel.js";
+
+interface Plant<Filled extends string> {
+  footprints: Footprint[];
+  plant(batch: Batch, range: Range, buffers: Record<Filled | "levels" | "values", GPUBuffer>): Promise<void>;
+}
+
+export type PlantChains = Plant<"chains">;
+
+const TILE_BYTES = 4 * BLOCK_BYTES;
+/** Multiply-adds to update a tile and multiply by it. */
+const TILE_WORK = 64;
+
+export async function chainsOfRows(device: GPUDevice, job: PlantedJob, spike: Spike): Promise<PlantChains> {
+  const { size } = job.ensemble;
+  const [across, samples] = [blocksIn(size), samplesOf(job.ensemble)];
+  const rowShape = { threads: samples, work: 2 * DRAW_WORK * size, bytes: BLOCK_BYTES * across * samples };
+  const gramShape = { threads: across * across, work: 8 * samples, bytes: TILE_BYTES * across * across };
+  const isShifted = spike.entries === "shifted";
+  const STARTS = isShifted ? 1 : copiesOf(job.ensemble);
+  const [source, gram, reflect, sweep] = await Promise.all([
+    isShifted ? shiftedRows(device, job, rowShape) : boundedRows(device, job, spike, rowShape),
+    openKernel(device, job, [gramSource], gramShape),
+    openKernel(
+      device,
+      job,
+      [reflectionSource, reflectSource],
+      { threads: 1, work: 2 * TILE_WORK * across },
+      { STARTS },
+    ),
+    openKernel(device, job, [reflectionSource, sweepSource], { threads: across, work: TILE_WORK * across }),
+  ]);
+  return {
+    footprints: [...source.footprints, gram.footprint, reflect.footprint, sweep.footprint],
+    async plant(batch, range, { chains, levels, values }): Promise<void> {
+      const [rows, tiles, reflections] = [rowShape.bytes, gramShape.bytes, TILE_BYTES * across].map((bytes) =>
+        batch.storage(bytes * range.count),
+      );
+      await source.plant(batch, range, { rows, levels, values });
+      await gram.run(batch, range, { 1: rows, 2: tiles });
+      for (let begin = 0; begin < size; begin++) {
+        await reflect.run(batch, range, { 1: chains, 2: tiles, 3: reflections }, { begin });
+        const threads = across - ((begin + 1) >> 2);
+        if (begin + 1 < size)
+          await sweep.run(batch, range, { 2: tiles, 3: reflections }, { begin, threads, work: TILE_WORK * threads });
+      }
+    },
+  };
+}
+
+async function shiftedRows(device: GPUDevice, job: PlantedJob, shape: Shape): Promise<Plant<"rows">> {
+  const kernel = await openKernel(device, job, [spikeSource, shiftedSource], shape);
+  return {
+    footprints: [kernel.footprint],
+    plant: (batch, range, { rows, levels }) => kernel.run(batch, range, { 1: rows, 7: levels }),
+  };
+}
+
+async function boundedRows(device: GPUDevice, job: PlantedJob, spike: Spike, shape: Shape): Promise<Plant<"rows">> {
+  const { size } = job.ensemble;
+  const NODES = Math.max(...spike.levels.map(({ nodes }) => nodes));
+  const [law, draw] = await Promise.all([
+    openKernel(device, job, [spikeSource, rowLawSource], { threads: 1, work: DRAW_WORK * size * NODES }, { NODES }),
+    openKernel(device, job, [spikeSource, boundedSource], shape, { NODES }),
+  ]);
+  return {
+    footprints: [{ ...law.footprint, bytes: 4 * NODES }, draw.footprint],
+    async plant(batch, range, { rows, levels, values }): Promise<void> {
+      const [directions, passed] = [BLOCK_BYTES * blocksIn(size), 4 * NODES].map((bytes) =>
+        batch.storage(bytes * range.count),
+      );
+      await law.run(batch, range, { 2: directions, 3: passed, 6: values, 7: levels });
+      await draw.run(batch, range, { 1: rows, 2: directions, 3: passed, 7: levels });
+    },
+  };
+}
