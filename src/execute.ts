@@ -1,5 +1,5 @@
 /** Runs ranges of a job's instances in this process, on the back end that the options choose. */
-import type { AnyJob, BackendName } from "./backends/backend.js";
+import { type AnyJob, type BackendName, tailsOf } from "./backends/backend.js";
 import { openBackend } from "./backends/choose.js";
 import type { Range, Runner } from "./engine/backend.js";
 import { schedule } from "./engine/scheduler.js";
@@ -20,7 +20,10 @@ export interface Work {
   onlyPlanted?: boolean;
 }
 
-export interface FillOptions extends Pick<Options, "backend" | "threads" | "device" | "signal"> {
+/** Where work runs, and what stops it. */
+export type Placement = Pick<Options, "backend" | "threads" | "device" | "signal">;
+
+export interface FillOptions extends Placement {
   /** Called after each range that joins the tally. */
   onRange(backend: BackendName): void;
 }
@@ -101,7 +104,7 @@ async function fillOnce(
 
 /** A runner whose ranges take their share of the job's planted instances with them. */
 function withPlanted(job: AnyJob, runner: Runner, onlyPlanted = false): Runner {
-  const tails = job.task === "estimate" && job.tails;
+  const tails = tailsOf(job);
   if (!tails) return runner;
   const run: Runner["run"] = async (range, signal, use) => {
     const share = plantedRange(tails, range);
@@ -121,4 +124,12 @@ export async function execute(job: AnyJob, range: Range, options: Options): Prom
     options.onProgress?.({ done: tally.summary.instances, total: range.count, backend });
   await fillHere({ job }, tally, range, { ...options, onRange });
   return tally.execution;
+}
+
+/** The planted instances that go with ranges whose plain ones are done. */
+export async function weighAlone(job: AnyJob, ranges: Range[], options: Placement): Promise<WeightedSums | undefined> {
+  const tally = new Tally(job.cells);
+  for (const range of ranges)
+    await fillHere({ job, onlyPlanted: true }, tally, range, { ...options, onRange(): void {} });
+  return tally.summary.weighted;
 }

@@ -47,9 +47,8 @@ export async function sample<Shown extends Result<object>>(
   { fill = fillHere, whole = { first: 0, count: prepared.instances }, began: resumed }: Sampling,
 ): Promise<{ tally: Tally; began: number }> {
   const tally = new Tally(prepared.job.cells);
-  const { checkpoint: path, signal } = options;
-  const checkpoint =
-    path === undefined ? undefined : await openCheckpoint(path, { prepared, whole, tally, began: resumed }, signal);
+  const resumable = { prepared, whole, tally, began: resumed, placement: options };
+  const checkpoint = options.checkpoint === undefined ? undefined : await openCheckpoint(options.checkpoint, resumable);
   const began = checkpoint?.began ?? resumed;
 
   const onRange: FillOptions["onRange"] = (backend) => {

@@ -30,6 +30,7 @@ async function costOfSave(spec: EstimateSpec, path: string): Promise<number> {
       prepared,
       tally,
       began,
+      placement: {},
       whole: { first: 0, count: prepared.instances },
     });
     checkpoint.saveIfDue();

@@ -1,6 +1,7 @@
 // The rows of src/linear/tails/bounded.ts, one to a thread, from what row-law.wgsl wrote. Needs spike.wgsl.
 
 const HALF_WIDTH = sqrt(3.0);
+const LAST_ATTEMPT = 1023u;
 
 @group(0) @binding(1) var<storage, read_write> rows: array<vec4f>;
 @group(0) @binding(2) var<storage> directions: array<vec4f>;
@@ -31,7 +32,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let draws = drawsAfter(params.first, instance);
   let level = levelOf(instance);
   // Downwards the density is below the plain one, so plain rows are drawn until one is accepted.
-  for (var attempt = 0u; ; attempt++) {
+  for (var attempt = 0u; attempt <= LAST_ATTEMPT; attempt++) {
     let chances = randomWords(draws, ROW_TILTS_STREAM, row, attempt);
     var node = 0u;
     while (level.strength > 0.0 && node + 1u < u32(level.nodes) && passed[instance * NODES + node] < unitUniform(chances.x)) {

@@ -89,6 +89,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     sum = vec2f(top, sum.y * faded(sum.x - top) + term.x * faded(term.y - top));
     passed[instance * NODES + node] = logOfSum(sum);
   }
+  // Below this the sum is the quadrature's error, and may be negative.
+  sum.y = max(sum.y, 1e-9);
   for (var node = 0u; node < u32(level.nodes); node++) {
     passed[instance * NODES + node] = faded(passed[instance * NODES + node] - logOfSum(sum));
   }

@@ -1,5 +1,5 @@
 import type { Runner } from "../engine/backend.js";
-import type { KrylovJob, LinearJob, PlantedJob } from "../linear/job.js";
+import type { KrylovJob, LinearJob, PlantedJob, Tails } from "../linear/job.js";
 import type { EquilibriumJob, RegretJob } from "../online/job.js";
 
 export const BACKENDS = ["webgpu", "cpu", "reference"] as const;
@@ -8,8 +8,12 @@ export type BackendName = (typeof BACKENDS)[number];
 /** Every back end runs each of these. */
 export type AnyJob = LinearJob | KrylovJob | RegretJob | EquilibriumJob;
 
+export function tailsOf(job: AnyJob): Tails | undefined {
+  return job.task === "estimate" ? job.tails : undefined;
+}
+
 export function plantedJobsOf(job: AnyJob): PlantedJob[] {
-  return (job.task === "estimate" && job.tails?.jobs) || [];
+  return tailsOf(job)?.jobs ?? [];
 }
 
 export interface OpenBackend {

@@ -6,6 +6,11 @@ import { type MethodObject, methodSchema } from "./methods/index.js";
 import { problemSchema } from "./problems/index.js";
 import { METRICS } from "./result.js";
 
+export const tails = z
+  .union([z.enum(["auto", "off"]), count(LIMITS.instances)])
+  .default("auto")
+  .describe("planted instances, which measure a mean that rare instances carry: auto, off or how many");
+
 export const estimateSchema = fields({
   format,
   task: z.literal("estimate").default("estimate"),
@@ -31,10 +36,7 @@ export const estimateSchema = fields({
     .enum(["auto", ...ENGINES])
     .default("auto")
     .describe("dense (real matrices), reduced (their law, at any size) or auto"),
-  tails: z
-    .union([z.enum(["auto", "off"]), count(LIMITS.instances)])
-    .default("auto")
-    .describe("planted instances, which measure a mean that rare instances carry: auto, off or how many"),
+  tails,
   compare: z
     .array(z.tuple([z.string(), z.string()]))
     .max(LIMITS.comparisons)

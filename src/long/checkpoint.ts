@@ -2,12 +2,13 @@
 import { existsSync } from "node:fs";
 import type { Range } from "../engine/backend.js";
 import { InputError, messageOf } from "../errors.js";
+import { type Placement, weighAlone } from "../execute.js";
 import { checkWritable, readBytes, STANDARD_INPUT, writeWhole } from "../io/files.js";
 import type { Prepared } from "../sampling.js";
 import { pathsIn } from "../spec/paths.js";
 import type { Tally } from "../tally.js";
 import { difference, type Identity, identityOf } from "./identity.js";
-import { checkRecord, partOf, recordOf } from "./record.js";
+import { checkRecord, lacksTails, partOf, recordOf } from "./record.js";
 import { summaryViews } from "./summary-bytes.js";
 
 export interface Resumable {
@@ -15,6 +16,7 @@ export interface Resumable {
   whole: Range;
   tally: Tally;
   began: number;
+  placement: Placement;
 }
 
 export interface Checkpoint {
@@ -30,12 +32,9 @@ const INTERVAL_MS = 1000;
 const TIME_SHARE = 0.04;
 const MOST_BYTES = 2 ** 31 - 2 ** 20;
 
-export async function openCheckpoint(
-  path: string,
-  run: Resumable,
-  signal = new AbortController().signal,
-): Promise<Checkpoint> {
+export async function openCheckpoint(path: string, run: Resumable): Promise<Checkpoint> {
   const { prepared, tally } = run;
+  const { signal = new AbortController().signal } = run.placement;
   if (path === STANDARD_INPUT) throw new InputError("checkpoint", "must be a file");
   await checkWritable(path, pathsIn(prepared.spec));
   const identity = await identityOf(prepared.spec, signal);
@@ -84,7 +83,10 @@ async function resume(path: string, identity: Identity, run: Resumable, signal: 
   const outside = record.ranges.some((range) => range.first < first || range.first + range.count > first + count);
   const other = difference(record, identity) ?? (outside ? "it holds instances outside this shard" : undefined);
   if (other) throw new InputError(path, `is the checkpoint of another spec: ${other}`);
-  run.tally.add(partOf(record, summary, run.prepared.job.cells, path));
+  const { job } = run.prepared;
+  const part = partOf(record, summary, job, path);
+  if (lacksTails(record, job)) part.summary.weighted = await weighAlone(job, part.ranges, run.placement);
+  run.tally.add(part);
   return record.run.seconds;
 }
 

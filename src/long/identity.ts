@@ -34,7 +34,9 @@ export async function identityOf(spec: object, signal = new AbortController().si
 
 /** The first way in which a stored job is not this one. */
 export function difference(stored: Identity, here: Identity): string | undefined {
-  const [a, b] = [stored, here].map(({ spec }) => mapPaths({ ...spec, plot: undefined }, () => ""));
+  // Release 0.1 had no `tails`, and its plain instances are those of any.
+  const ignored = { plot: undefined, ...(!("tails" in stored.spec && "tails" in here.spec) && { tails: undefined }) };
+  const [a, b] = [stored, here].map(({ spec }) => mapPaths({ ...spec, ...ignored }, () => ""));
   const found = firstDifference(a, b, "");
   if (found) return found;
   // Equal specs may list their keys, and so their files, in another order.

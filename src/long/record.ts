@@ -1,7 +1,7 @@
 /** What checkpoints and shards both say of the summary that they store. `docs/formats.md` describes it. */
 import { crc32 } from "node:zlib";
 import * as z from "zod";
-import { BACKENDS } from "../backends/backend.js";
+import { type AnyJob, BACKENDS, tailsOf } from "../backends/backend.js";
 import type { Range } from "../engine/backend.js";
 import { InputError, messageOf } from "../errors.js";
 import { type Result, resultHeader } from "../result.js";
@@ -69,14 +69,14 @@ export function checkRecord(given: unknown, summary: Uint8Array, kind: Kind, nam
   throw new InputError(name, `is a damaged ${kind}: its checksum does not match`);
 }
 
-export function partOf(
-  { kind, ranges, sources, warnings }: RunRecord,
-  bytes: Uint8Array,
-  cells: number,
-  name: string,
-): Part {
+export function partOf({ kind, ranges, sources, warnings }: RunRecord, bytes: Buffer, job: AnyJob, name: string): Part {
   const instances = ranges.reduce((sum, { count }) => sum + count, 0);
-  const summary = summaryFrom(bytes, cells, instances);
+  const summary = summaryFrom(bytes, job, instances);
   if (!summary) throw new InputError(name, `is a damaged ${kind}: its summary does not fit its spec`);
   return { ranges, summary, sources, warnings };
+}
+
+/** Whether the job has planted instances, and the record is of release 0.1, which ran none. */
+export function lacksTails({ spec }: RunRecord, job: AnyJob): boolean {
+  return !!tailsOf(job) && !("tails" in spec);
 }

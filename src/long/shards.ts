@@ -14,7 +14,7 @@ import { count, fields } from "../spec/fields.js";
 import { Tally } from "../tally.js";
 import { difference, identityOf } from "./identity.js";
 import { prepareShared } from "./prepare.js";
-import { checkRecord, partOf, type RunRecord, recordOf } from "./record.js";
+import { checkRecord, lacksTails, partOf, type RunRecord, recordOf } from "./record.js";
 import { summaryBytes } from "./summary-bytes.js";
 
 /** Plain data: save it as JSON, and give it to `merge` unchanged. */
@@ -106,6 +106,8 @@ function inflated(text: unknown): Buffer {
 class Merger {
   private began = performance.now();
   private readonly seen = new Map<number, string>();
+  /** A shard that lacks its planted instances. */
+  private withoutTails?: string;
   private job?: { first: RunRecord; name: string; prepared: Awaited<ReturnType<typeof prepareShared>>; tally: Tally };
 
   constructor(private readonly signal?: AbortSignal) {}
@@ -121,10 +123,11 @@ class Merger {
       difference(record, first) ??
       (count === first.shard?.count ? undefined : `it is one of ${count} shards, not of ${first.shard?.count}`);
     if (other) throw new InputError(name, `is a shard of another run than ${this.job.name}: ${other}`);
-    if (!tally.add(partOf(record, summary, prepared.job.cells, name))) {
+    if (!tally.add(partOf(record, summary, prepared.job, name))) {
       throw new InputError(name, `is a duplicate of ${this.seen.get(index)}: both are shard ${index} of ${count}`);
     }
     this.seen.set(index, name);
+    if (lacksTails(record, prepared.job)) this.withoutTails ??= name;
     this.began -= 1000 * record.run.seconds;
   }
 
@@ -138,10 +141,24 @@ class Merger {
   async finish(): Promise<SampledResult> {
     if (!this.job) throw new InputError("shards", "expected at least one shard");
     const { first, prepared, tally } = this.job;
-    const length = first.shard?.count ?? 0;
+    this.refuseMissing(first.shard?.count ?? 0);
+    let [finisher, { execution }] = [prepared, tally];
+    if (this.withoutTails !== undefined) {
+      // Running them here could take as long as all the shards did.
+      finisher = await prepareShared({ ...first.spec, tails: "off" }, this.signal);
+      const warning = `${this.withoutTails} is from avgcase 0.1, which planted no instances, so tails is "off".`;
+      execution = {
+        ...execution,
+        summary: { ...execution.summary, weighted: undefined },
+        warnings: [...execution.warnings, warning],
+      };
+    }
+    return finisher.finish(execution, this.began, this.signal) as Promise<SampledResult>;
+  }
+
+  private refuseMissing(length: number): void {
     const missing = Array.from({ length }, (_, k) => k + 1).filter((index) => !this.seen.has(index));
-    if (missing.length === 0)
-      return prepared.finish(tally.execution, this.began, this.signal) as Promise<SampledResult>;
+    if (missing.length === 0) return;
     const listed =
       missing.length > 12 ? [...missing.slice(0, 10), `${formatCount(missing.length - 10)} more`] : missing;
     throw new InputError(

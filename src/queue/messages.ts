@@ -78,7 +78,7 @@ export function partFrom(bytes: Buffer, { job, instances }: Prepared): Part {
   try {
     const header = check(headerSchema, JSON.parse(bytes.toString("utf8", 0, end)), "header");
     const held = header.ranges.reduce((sum, { count }) => sum + count, 0);
-    const summary = summaryFrom(bytes.subarray(end + 1), job.cells, held);
+    const summary = summaryFrom(bytes.subarray(end + 1), job, held);
     if (summary && header.ranges.every(({ first, count }) => first + count <= instances)) return { ...header, summary };
     throw new Error("it does not fit the spec");
   } catch (error) {

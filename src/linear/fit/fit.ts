@@ -38,7 +38,7 @@ export async function fit(input: FitSpec, options: Options = {}): Promise<FitRes
   const { pooled, groups } = await gather({ job, instances, distinct, chunks: problem.chunks }, after(0));
   const margin = spec.margin ?? defaultMargin(groups, job);
   const method = methodFor(withMargin(pooled, margin, job), job, spec.form, problem.unit);
-  const validation = await validate(method, sides.validation, spec.steps, after(instances));
+  const validation = await validate(method, sides.validation, spec, after(instances));
   const { backend, device } = validation.run;
   return {
     ...resultHeader(
@@ -80,11 +80,11 @@ function methodFor(pooled: Float64Array, job: KrylovJob, form: CheckedFitSpec["f
 function validate(
   method: FittedMethod,
   { spec, problem, seed, instances }: Split["validation"],
-  steps: number,
+  { steps, tails }: CheckedFitSpec,
   options: Options,
 ): Promise<EstimateResult> {
   const began = performance.now();
   const methods = [method, ...defaultMethods(problem, steps)];
-  const checked = check(estimateSchema, { problem: spec, methods, instances, steps, seed });
+  const checked = check(estimateSchema, { problem: spec, methods, instances, steps, seed, tails });
   return estimatePlan(planFor(checked, problem), options, began);
 }

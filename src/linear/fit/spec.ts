@@ -4,6 +4,7 @@ import { count, fields, format, plotChoices, seed, sweep } from "../../spec/fiel
 import { tuning } from "../methods/method.js";
 import { problemSchema } from "../problems/index.js";
 import { METRICS } from "../result.js";
+import { tails } from "../spec.js";
 
 export const fitSchema = fields({
   format,
@@ -20,6 +21,7 @@ export const fitSchema = fields({
     "guards against operators larger or smaller by this fraction; by default from the spread of the instances",
   ),
   holdout: z.number().min(0).lt(1).default(0.25).describe("the share of your own matrices kept for the validation"),
+  tails: tails.describe("planted instances in the validation: auto, off or how many"),
   sweep,
   plot: plotChoices(METRICS),
 });

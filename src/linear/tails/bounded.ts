@@ -10,6 +10,13 @@ import { logCosh } from "./special.js";
 export type Bounded = "rademacher" | "uniform";
 
 const HALF_WIDTH = Math.sqrt(3);
+/**
+ * A few signs cannot cancel along some directions, and no row would ever be accepted. A row gets this far only if Z(u) is
+ * far below its usual value, and then its instance has next to no weight.
+ */
+const LAST_ATTEMPT = 1023;
+/** The error of the quadrature. */
+const LEAST_NORMALISER = 1e-9;
 
 /** log E exp(t·entry), for t ≥ 0. */
 export function logMoment(entries: Bounded, t: number): number {
@@ -82,7 +89,7 @@ export function rowLawOf(entries: Bounded, { size, samples }: Shape, level: Leve
   const mean = length ** 2 / size;
   const radial = (shape - size / 2) * Math.log(mean) + (size / (2 * variance) - shape) * mean;
   const folding = drawn.reduce((sum, entry) => sum + logCosh((flatness * entry) / variance), 0);
-  const logFactor = level.logFactor + samples * (top + Math.log(total)) + radial - folding;
+  const logFactor = level.logFactor + samples * (top + Math.log(Math.max(total, LEAST_NORMALISER))) + radial - folding;
   return { direction, tiltStep: spacing * Math.sqrt(Math.abs(strength)), passed, logFactor };
 }
 
@@ -106,7 +113,7 @@ export function boundedRows(
       const words = draws.wordRow(STREAM.matrix, row + attempt * samples, size);
       const x = direction.map((entry, j) => tiltedEntry(entries, tilt * entry, signedUniform(words[j])));
       // Downwards the density is below the plain one, so plain rows are drawn until one is accepted.
-      if (Math.log(chance) < (level.strength * dot(x, direction) ** 2) / 2) return x;
+      if (attempt === LAST_ATTEMPT || Math.log(chance) < (level.strength * dot(x, direction) ** 2) / 2) return x;
     }
   }
   return { rows: Array.from({ length: samples }, (_, row) => drawRow(row)), logFactor };

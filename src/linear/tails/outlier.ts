@@ -18,7 +18,8 @@ import { logGamma } from "./special.js";
 const ROOM = { threshold: 0.9, end: 3 };
 const SHARE = { plain: 5 / 16, pair: 1 / 4 };
 const CELLS = 64;
-const RATE = 3;
+/** A large matrix costs more, and has less of a tail. */
+const rateFor = (dim: number): number => 3 * Math.min(1, Math.sqrt(128 / dim));
 
 export function outlierFor(dim: number, { most }: Degrees): Planned<Outlier> {
   const threshold = Math.fround(Math.sqrt(dim) + ROOM.threshold);
@@ -40,7 +41,7 @@ export function outlierFor(dim: number, { most }: Degrees): Planned<Outlier> {
     // Beyond the threshold, the later terms are below 1e-4.
     terms: Math.min(dim, Math.ceil(4 * Math.sqrt(dim)) + 4),
   };
-  return { planting, reach: most, farthest: 1 + endFor(1) / Math.sqrt(dim), rate: RATE };
+  return { planting, reach: most, farthest: 1 + endFor(1) / Math.sqrt(dim), rate: rateFor(dim) };
 }
 
 /** What is drawn before the matrix. */

@@ -132,13 +132,13 @@ function squareFamilies(
   degrees: Degrees,
   bulk: { min: number; max: number },
 ): Family[] {
+  if (size > LIMITS.plantedDenseSide) return [];
   const kept = Math.min(size, degrees.most + 3);
-  const fits = size <= LIMITS.plantedSide;
   const onOperator: Family = {
     ensemble: { form: "hessenberg", size: kept, fullSize: size, radius },
     serves: ({ on }) => on === "operator",
-    mayMiss: () => 4 * (degrees.most - 1) ** 2 > size,
-    plan: () => (fits ? outlierFor(size, degrees) : undefined),
+    mayMiss: () => (degrees.most - 1) ** 2 > 2 * size,
+    plan: () => outlierFor(size, degrees),
   };
   // Their tail is that of the singular values, which a planted eigenvalue would miss.
   const onHamiltonian: Family = {
@@ -146,7 +146,6 @@ function squareFamilies(
     serves: ({ on }) => on === "hamiltonian",
     mayMiss: () => seesStrays(size, degrees.usual),
     plan(): Planned<Planting> | undefined {
-      if (size > LIMITS.plantedDenseSide) return undefined;
       const ownDegrees = { usual: degrees.usual, most: degrees.usual + 1 };
       const planned = ladderFor(shiftedTilt(size, radius, bulk), ownDegrees, { entries: "shifted", radius });
       return planned && { ...planned, rate: 0 };

@@ -8,6 +8,7 @@ const MATRIX_STREAM = 0;
 const ROW_TILTS_STREAM = 12;
 const RADEMACHER = 1;
 const UNIFORM = 2;
+const LAST_ATTEMPT = 1023;
 const WORDS: usize = memory.data(64, 16);
 const HALF_WIDTH: f32 = <f32>Math.sqrt(3);
 
@@ -46,7 +47,7 @@ export function drawTilted(
   const halfStrength = mul(splat(0.5), v128.load(tilts));
   for (let row = 0; row < rows; row++) {
     let pending = i32x4.splat(-1);
-    for (let attempt = 0; v128.any_true(pending); attempt++) {
+    for (let attempt = 0; attempt <= LAST_ATTEMPT && v128.any_true(pending); attempt++) {
       wordsAcross(WORDS, ROW_TILTS_STREAM, firstRow + row, attempt, 1);
       const choice = unitUniform(v128.load(WORDS));
       let node = i32x4.splat(0);
