@@ -17,6 +17,11 @@ export function formatShare(share: number): string {
   return share === 0 ? "0 %" : `${Number((100 * share).toPrecision(share > 0.995 ? 5 : 2))} %`;
 }
 
+/** A share, which may be too small to read as a percentage. */
+export function formatChance(chance: number): string {
+  return chance > 0 && chance < 1e-4 ? chance.toExponential(0) : formatShare(chance);
+}
+
 export function formatList(items: readonly string[], conjunction = "and"): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }

@@ -5,7 +5,7 @@ import { QUANTITY, type WeightedMoments, weightedMoments } from "../engine/weigh
 import { squareRoot, times, toNumber, type Wide } from "../engine/wide.js";
 import { infiniteFrom } from "./infinite.js";
 import { cellsPerMethod } from "./job.js";
-import { chanceOf, isUnitMean, type Means, meansOf, type Planted } from "./means.js";
+import { chanceOf, type Means, meansOf, type Planted, plantedFault } from "./means.js";
 import type { Plan } from "./plan.js";
 import { evaluationsPerStep } from "./procedure.js";
 import type { Curve, Halting, MethodResult, Metric, Statistics } from "./result.js";
@@ -80,15 +80,20 @@ export function metricMeans(
 }
 
 /** The moments of a method's weights. Every instance starts at dist² = 1, so its first cell has them. */
-export function weightsOf({ places }: Plan, { weighted }: Summary, index: number): WeightedMoments | undefined {
+function weightsOf({ places }: Plan, { weighted }: Summary, index: number): WeightedMoments | undefined {
   const place = places[index];
   return place && weighted && weightedMoments(weighted, place.firstCell, QUANTITY.value);
 }
 
-/** Undefined if the method has no planted instances, or their weights show a fault. */
+/** Why the method's planted instances, if it has any, are not used. */
+export function unusedBecause(plan: Plan, summary: Summary, index: number): string | undefined {
+  const weights = weightsOf(plan, summary, index);
+  return weights && plantedFault(weights, summary.weighted?.instances ?? 0);
+}
+
 function plantedOf(plan: Plan, summary: Summary, index: number, offset: number, quantity: number): Planted | undefined {
   const [place, { weighted }, weights] = [plan.places[index], summary, weightsOf(plan, summary, index)];
-  if (!place || !weighted || !weights || !isUnitMean(weights)) return undefined;
+  if (!place || !weighted || !weights || plantedFault(weights, weighted.instances)) return undefined;
   const moments = Array.from({ length: plan.spec.steps + 1 }, (_, t) =>
     weightedMoments(weighted, place.firstCell + 2 * t + offset, quantity),
   );

@@ -47,7 +47,7 @@ function preparePlan(plan: Plan): Prepared<EstimateResult> {
     async finish(execution, began): Promise<EstimateResult> {
       const { summary, backend } = execution;
       const methods = theories().map((theory, index) => methodResult(plan, summary, index, theory));
-      const warnings = estimateWarnings(plan, methods, summary.instances, backend !== "reference");
+      const warnings = estimateWarnings(plan, summary, methods, backend !== "reference");
       const header = resultHeader(spec, execution, began, [...precisionWarnings(plan, summary), ...warnings]);
       const comparisons = spec.compare && { comparisons: comparisonsOf(plan, summary) };
       return {

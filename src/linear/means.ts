@@ -2,6 +2,7 @@
 import type { Moments } from "../engine/statistics.js";
 import type { WeightedMoments } from "../engine/weighted.js";
 import { ONE, quotient } from "../engine/wide.js";
+import { formatNumber } from "../format.js";
 
 /** From this skew on, 95 % intervals stop covering the true mean; see `docs/true-means.md`. */
 const SKEW_LIMIT = 0.2;
@@ -15,6 +16,8 @@ const LOOSE = 0.06;
 const ROUNDING = 1e-6;
 /** What f32 rounding can do to a weight, on the longest matrices that are planted. */
 const WEIGHT_ROUNDING = 0.01;
+/** With fewer, the skew of the sample is too uncertain to be tested. */
+const FEWEST_PLANTED = 32;
 
 /** What the planted instances say of one metric of one method. */
 export interface Planted {
@@ -72,10 +75,13 @@ export function relativeError({ mean, stderr }: Moments): number {
   return stderr.value === 0 ? 0 : quotient(stderr, mean);
 }
 
-/** The true mean of the weights is 1. A sample is this far from it less than once in a million runs. */
-export function isUnitMean(weights: Moments): boolean {
-  const mean = quotient(weights.mean, ONE);
-  return Math.abs(mean - 1) <= (5 + 25 * Math.abs(weights.skew)) * quotient(weights.stderr, ONE) + WEIGHT_ROUNDING;
+/** Why a planted sample of `count` instances with these weights cannot be used, if it cannot. */
+export function plantedFault(weights: Moments, count: number): string | undefined {
+  if (count < FEWEST_PLANTED) return `it takes ${FEWEST_PLANTED} of them to judge their error`;
+  const [mean, stderr] = [quotient(weights.mean, ONE), quotient(weights.stderr, ONE)];
+  // A sound sample is this far from the true mean less than once in a million runs.
+  if (Math.abs(mean - 1) <= (5 + 25 * Math.abs(weights.skew)) * stderr + WEIGHT_ROUNDING) return undefined;
+  return `the mean of their weights is ${formatNumber(mean)} ± ${formatNumber(stderr, 2)}, and should be 1`;
 }
 
 /** From `count` hits among the plain instances, unless those are too few to pass the test of skew. */
@@ -84,6 +90,9 @@ export function chanceOf(count: number, instances: number, planted?: Moments): O
     if (count === 0 || relativeError(planted) < count ** -0.5) return planted;
   }
   const share = count / instances;
-  const stderr = Math.sqrt((share * (1 - share)) / Math.max(1, instances - 1));
-  return { mean: { value: share, exponent: 0 }, stderr: { value: stderr, exponent: 0 } };
+  return { mean: { value: share, exponent: 0 }, stderr: { value: shareError(share, instances), exponent: 0 } };
+}
+
+export function shareError(share: number, instances: number): number {
+  return Math.sqrt((share * (1 - share)) / Math.max(1, instances - 1));
 }

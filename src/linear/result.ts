@@ -82,4 +82,4 @@ export interface EstimateResult extends Result<FilledEstimateSpec> {
 
 export const METRICS = ["dist2", "residual2", "dist", "residual"] as const;
 export type Metric = (typeof METRICS)[number];
-export const STATISTICS = ["mean", "stderr", "q05", "median", "q95", "max"] as const;
+export const STATISTICS = ["mean", "stderr", "q05", "median", "q95", "max", "sampleMean"] as const;

@@ -1,35 +1,24 @@
 /** What a reader must know before believing an `estimate` result. */
+import type { Summary } from "../engine/summary.js";
 import { formatCount, formatList } from "../format.js";
 import { LIMITS } from "../limits.js";
-import { divergence } from "./divergence.js";
+import { divergenceWarnings } from "./divergence.js";
+import { meanWarnings } from "./mean-warnings.js";
 import type { Plan } from "./plan.js";
 import { METRICS, type MethodResult, STATISTICS } from "./result.js";
 
 /** A step that shrinks dist² by more than this leaves only a few digits of an f32. */
 const F32_CONTRACTION = 1e-10;
 
-export function estimateWarnings(plan: Plan, methods: MethodResult[], instances: number, inF32: boolean): string[] {
+export function estimateWarnings(plan: Plan, summary: Summary, methods: MethodResult[], inF32: boolean): string[] {
   const { steps } = plan.spec;
-  const diverged = (method: MethodResult): boolean => method.worseThanStart[steps] > 0;
-  const skewed = methods.filter((method) => !diverged(method) && method.meanReliableUntil < steps);
   const outOfRange = methods.filter(hasNulls);
   const tooFast = methods.filter((method) => inF32 && outrunsF32(method));
   const labels = (some: MethodResult[]): string => formatList(some.map(({ label }) => label));
-  const warnings = methods.flatMap((method, index) => (diverged(method) ? [divergence(plan, method, index)] : []));
+  const warnings = [...divergenceWarnings(plan, methods), ...(plan.problem.warnings ?? [])];
 
-  warnings.push(...(plan.problem.warnings ?? []));
   if (inF32 && plan.problem.f32Warning) warnings.push(plan.problem.f32Warning);
-  if (instances < 3) {
-    warnings.push("Fewer than three instances say nothing of the spread: do not rely on the standard errors.");
-  } else if (skewed.length > 0) {
-    const limits = formatList(skewed.map(({ label, meanReliableUntil }) => `step ${meanReliableUntil} for ${label}`));
-    // Where the law is exact no eigenvalue lies beyond its edge, so the tail is bounded and a margin does nothing.
-    const caveat = plan.problem.lawIsExact ? "." : "; if those do not help, a margin may.";
-    warnings.push(
-      `A few slow instances carry the mean, so it can be believed only up to ${limits}. ` +
-        `Beyond that, read the median and the quantiles, or run more instances${caveat}`,
-    );
-  }
+  warnings.push(...meanWarnings(plan, summary, methods));
   if (outOfRange.length > 0) {
     warnings.push(`Some values of ${labels(outOfRange)} are beyond the range of f64 (1e-308 to 1e308) and are null.`);
   }
@@ -39,7 +28,7 @@ export function estimateWarnings(plan: Plan, methods: MethodResult[], instances:
         "rounding from there on. The reference back end works in f64.",
     );
   }
-  if ((plan.problem.singularShare ?? 0) * instances > 0.01) {
+  if (singularOnesShow(plan, summary, methods)) {
     warnings.push(
       "Matrices this small or sparse can be singular. The distance of such an instance is to one solution, not to the " +
         "solution set, so its curve levels off too high. The residual is not affected.",
@@ -51,8 +40,19 @@ export function estimateWarnings(plan: Plan, methods: MethodResult[], instances:
   return warnings;
 }
 
+/** In the plain sample, or in a mean: planted instances find them however rare they are. */
+function singularOnesShow({ problem, spec }: Plan, { instances, weighted }: Summary, methods: MethodResult[]): boolean {
+  const finals = weighted ? methods.map(({ dist2 }) => dist2.mean[spec.steps] || 1) : [];
+  return (problem.singularShare ?? 0) > 0.01 * Math.min(1 / instances, ...finals);
+}
+
 function hasNulls(method: MethodResult): boolean {
-  const measured = METRICS.flatMap((metric) => STATISTICS.map((statistic) => method[metric][statistic]));
+  const measured = METRICS.flatMap((metric) =>
+    STATISTICS.map((statistic) => {
+      const { [statistic]: curve, infiniteFrom } = method[metric];
+      return statistic === "mean" || statistic === "stderr" ? curve.slice(0, infiniteFrom) : curve;
+    }),
+  );
   const theory = [...Object.values(method.dist2.theory), ...Object.values(method.residual2.theory)];
   return [...measured, ...theory].some((curve) => curve.includes(null));
 }

@@ -11,6 +11,8 @@ export interface Series {
   y: number[];
   band?: [low: number[], high: number[]];
   others?: [Stroke, number[]][];
+  /** One of the `others` that the axis must hold as it holds `y`. */
+  framed?: number[];
 }
 
 type Scale = "linear" | "log";

@@ -10,7 +10,7 @@ import { type Choices, settleChoices } from "./choices.js";
 import { drawFigure } from "./figure.js";
 import { pageOf } from "./html.js";
 import { pictureOf } from "./pictures/index.js";
-import { kindOf, reportFor } from "./results.js";
+import { openResult, reportFor } from "./results.js";
 import { THEMES } from "./theme.js";
 
 export type { Choices as PlotChoices };
@@ -18,8 +18,8 @@ export type { Choices as PlotChoices };
 type Drawable = TaskResult | ReplayResult;
 
 /** A result as one SVG element, with its title, legend and panels. */
-export function plot(result: Drawable, choices?: Choices): SVGSVGElement {
-  const kind = kindOf(result);
+export function plot(given: Drawable, choices?: Choices): SVGSVGElement {
+  const { kind, result } = openResult(given);
   const { width = 720, theme = "light", ...chosen } = settleChoices(kind, Object(result.spec).plot, choices);
   return drawFigure(pictureOf(kind, result, chosen), Math.round(width), THEMES[theme]);
 }
@@ -30,19 +30,21 @@ export function toSvg(result: Drawable, choices?: Choices): string {
 }
 
 /** A page that works offline, with the figure, the table, the warnings and the spec. */
-export function toHtml(result: Drawable, choices?: Choices): string {
-  const figure = plot(result, choices);
+export function toHtml(given: Drawable, choices?: Choices): string {
+  const figure = plot(given, choices);
+  const { kind, result } = openResult(given);
   return pageOf(result, {
     title: figure.querySelector("title")?.textContent ?? "",
     svg: xmlOf(figure),
-    table: reportFor(kindOf(result)).table(withoutWarnings(result), DEFAULT_WIDTH),
+    table: reportFor(kind).table(withoutWarnings(result), DEFAULT_WIDTH),
     theme: THEMES[choices?.theme ?? "light"],
   });
 }
 
 /** The long form that `--out x.csv` writes. */
-export function toCsv(result: Drawable): string {
-  return [...csvBlocks(reportFor(kindOf(result)).records(result))].join("");
+export function toCsv(given: Drawable): string {
+  const { kind, result } = openResult(given);
+  return [...csvBlocks(reportFor(kind).records(result))].join("");
 }
 
 function withoutWarnings(result: Result<object>): Result<object> {

@@ -1,13 +1,16 @@
-/** Checks that a value is a result, as far as its picture, table and CSV read it. It may come from a file. */
+/** Opens a result, which may come from a file: checks it as far as its picture, table and CSV read it. */
 import * as z from "zod";
 import { InputError } from "../errors.js";
-import { STATISTICS } from "../linear/result.js";
+import type { FitResult } from "../linear/fit/result.js";
+import { type EstimateResult, STATISTICS } from "../linear/result.js";
+import { upgradeEstimate } from "../linear/upgrade.js";
 import { taskReport } from "../report/index.js";
 import { replayReport } from "../report/replay.js";
 import type { Report } from "../report/report.js";
 import type { Result } from "../result.js";
 import { check } from "../spec/check.js";
 import { format } from "../spec/fields.js";
+import type { SweepResult } from "../sweep/sweep.js";
 import type { Kind } from "./choices.js";
 
 /** Quicker than `z.array(z.number())` on millions of values. */
@@ -40,7 +43,11 @@ function header(spec: z.ZodRawShape): z.ZodRawShape {
 
 const linear = { problem: z.object({ kind: z.string() }), seed: z.number() };
 const stepped = { ...linear, steps: z.int().min(1) };
-const statistics = each(STATISTICS, curve);
+const statistics = {
+  ...each(STATISTICS, curve),
+  sampleMean: curve.optional(),
+  ...each(["reliableUntil", "infiniteFrom"], z.int().optional()),
+};
 const theory = z.record(z.string(), curve);
 const strategy = aligned({
   points: some(numbers),
@@ -60,6 +67,7 @@ const estimate = z.object({
       ...each(["dist", "residual"], z.object(statistics)),
       medianInterval: z.object({ low: curve, high: curve }),
       worseThanStart: numbers,
+      divergence: z.object({ mean: numbers, stderr: numbers }).optional(),
       meanReliableUntil: z.int().min(0),
       halting: z.object({ median: z.int().nullable() }),
     }),
@@ -150,7 +158,7 @@ const SCHEMAS: Record<Kind, z.ZodType> = {
 const tasks = Object.keys(SCHEMAS).filter((kind) => kind !== "replay") as Kind[];
 
 /** @param source What to call the value in a message. */
-export function kindOf(value: unknown, source = "result"): Kind {
+export function openResult(value: unknown, source = "result"): { kind: Kind; result: Result<object> } {
   const given = Object(value);
   if (!("spec" in given && "run" in given && "format" in given))
     throw new InputError(source, "is not a result of avgcase; to get one from a spec, run it with --out result.json");
@@ -168,7 +176,17 @@ export function kindOf(value: unknown, source = "result"): Kind {
   const kind = task === "estimate" && "instance" in given ? "replay" : task;
   const points = some(z.object({ at: z.record(z.string(), z.unknown()), result: SCHEMAS[kind] }));
   within("is damaged at ", "points" in given ? z.object({ ...header({}), points }) : SCHEMAS[kind]);
-  return kind;
+  return { kind, result: upgraded(kind, given) };
+}
+
+function upgraded(kind: Kind, result: Result<object>): Result<object> {
+  if ("points" in result) {
+    const points = (result as SweepResult).points.map((point) => ({ ...point, result: upgraded(kind, point.result) }));
+    return { ...result, points } as SweepResult;
+  }
+  if (kind === "estimate") return upgradeEstimate(result as EstimateResult);
+  if (kind !== "fit") return result;
+  return { ...result, validation: upgradeEstimate((result as FitResult).validation) } as FitResult;
 }
 
 export function reportFor(kind: Kind): Report<Result<object>> {

@@ -1,15 +1,21 @@
 /** The table and the long form of an `estimate` result. */
-import { formatCount, formatShare } from "../format.js";
-import { type Curve, type EstimateResult, METRICS, type MethodResult, STATISTICS } from "../linear/result.js";
+import { formatChance, formatCount } from "../format.js";
+import { type Curve, type EstimateResult, METRICS, STATISTICS, type Statistics } from "../linear/result.js";
 import { comparisonRows, comparisonSentence } from "./comparison.js";
 import { formatAt } from "./curve.js";
-import { type Ranking, rank, type Standing, standingAt, verdict } from "./ranking.js";
+import { isInfinite, meanAt, rank, type Standing, standingAt } from "./ranking.js";
 import { problemLine, type Report, type Row, runLine, warningLines } from "./report.js";
 import { columns, counted, paragraphs, printable, wrap } from "./text.js";
+import { verdict } from "./verdict.js";
 
 export const estimateReport: Report<EstimateResult> = { table, records };
 
-const HEADER = ["method", "step", "median", "5 %", "95 %", "mean", "theory", "solved"];
+interface Column {
+  heading: string;
+  cell(standing: Standing): string;
+  /** For the legend. */
+  meaning?: string;
+}
 
 function table(result: EstimateResult, width: number): string {
   const { problem, seed } = result.spec;
@@ -25,57 +31,88 @@ export function standingsText(result: EstimateResult, width: number): string[] {
   const { spec, run, methods } = result;
   const ranking = rank(methods);
   const standings = ranking?.standings ?? methods.map((method) => standingAt(method, spec.steps));
-  const cost = ranking ? `${counted(ranking.evaluations, "evaluation")} of F` : counted(spec.steps, "step");
+  const [{ step }] = standings;
+  const isStepShared = standings.every((standing) => standing.step === step);
+  const steps = isStepShared ? [counted(step, "step")] : [];
+  const cost = [...steps, ...(ranking ? [`${counted(ranking.evaluations, "evaluation")} of F`] : [])].join(" and ");
+  const planted = run.tails > 0 ? ` and ${formatCount(run.tails)} planted ones` : "";
+  const shown = columnsOf(result).filter(({ heading }) => heading !== "step" || !isStepShared);
+  const legend = [
+    "±: standard error.",
+    ...shown.flatMap(({ heading, meaning }) => (meaning ? `${heading}: ${meaning}.` : [])),
+    ...(standings.some((standing) => standing.step < spec.steps)
+      ? [`Methods are compared at equal cost; --json has all ${counted(spec.steps, "step")}.`]
+      : []),
+  ];
   return [
-    wrap(`Squared distance to the solutions, from 1, after ${cost}, on ${counted(run.instances, "instance")}:`, width),
-    columns([HEADER, ...standings.map(row)]),
+    wrap(
+      `Distance to the solutions, from 1, after ${cost}, on ${counted(run.instances, "instance")}${planted}:`,
+      width,
+    ),
+    columns([
+      shown.map(({ heading }) => heading),
+      ...standings.map((standing) => shown.map(({ cell }) => cell(standing))),
+    ]),
     wrap(verdict(result, ranking), width),
     ...(result.comparisons ?? []).map((comparison) => wrap(comparisonSentence(comparison), width)),
-    wrap(legend(result, ranking), width),
+    wrap(legend.join(" "), width),
   ];
 }
 
-function row({ method, step }: Standing): string[] {
-  const { label, dist2, halting, evaluations } = method;
-  const quantiles = [dist2.median, dist2.q05, dist2.q95].map((curve) => formatAt(curve, step));
-  const theory = formatAt(dist2.theory.exact ?? dist2.theory.limit, step);
-  const solved = halting.median === null ? "–" : formatCount(evaluations[halting.median]);
-  return [label, formatCount(step), ...quantiles, meanAt(method, step), theory, solved];
-}
-
-function meanAt({ dist2, meanReliableUntil }: MethodResult, step: number): string {
-  if (step > meanReliableUntil) return "unreliable";
-  const [mean, stderr] = [dist2.mean[step], dist2.stderr[step]];
-  if (!mean || stderr === null) return formatAt(dist2.mean, step);
-  // Below this, the error is beyond the digits that are shown.
-  return `${formatAt(dist2.mean, step)} ± ${stderr < 1e-4 * mean ? "<0.01 %" : formatShare(stderr / mean)}`;
-}
-
-function legend({ spec, methods }: EstimateResult, ranking: Ranking | undefined): string {
-  const exact = methods.some(({ dist2 }) => dist2.theory.exact);
-  const notes = [
-    "5 %, 95 %: quantiles over the instances.",
-    "±: standard error.",
-    `theory: the mean ${exact ? "at this size" : "at infinite size"}.`,
-    `solved: median evaluations to reach distance ${spec.tolerance}.`,
+function columnsOf({ spec, methods }: EstimateResult): Column[] {
+  const theories = methods.map(({ dist2 }) => dist2.theory);
+  const theory = (heading: "exact" | "limit", meaning: string): Column => ({
+    heading,
+    cell: ({ method, step }) => formatAt(method.dist2.theory[heading], step),
+    meaning,
+  });
+  return [
+    { heading: "method", cell: ({ method }) => method.label },
+    { heading: "step", cell: ({ step }) => formatCount(step) },
+    { heading: "E dist", cell: ({ method, step }) => meanCell(method.dist, step) },
+    { heading: "median", cell: ({ method, step }) => formatAt(method.dist.median, step) },
+    {
+      heading: "diverges",
+      cell: ({ method: { divergence }, step }) =>
+        divergence.mean[step] ? formatChance(divergence.mean[step]) : "not seen",
+      meaning: "the chance of ending farther than the start",
+    },
+    { heading: "E dist²", cell: ({ method, step }) => meanCell(method.dist2, step) },
+    ...(theories.some(({ exact }) => exact) ? [theory("exact", "E dist² in theory, at this size")] : []),
+    ...(theories.some(({ exact, limit }) => limit && !exact)
+      ? [theory("limit", "E dist² in theory, at infinite size")]
+      : []),
+    {
+      heading: "solved",
+      cell: ({ method: { halting, evaluations } }) =>
+        halting.median === null ? "–" : formatCount(evaluations[halting.median]),
+      meaning: `median evaluations to reach distance ${spec.tolerance}`,
+    },
   ];
-  if (ranking?.standings.some(({ step }) => step < spec.steps)) {
-    notes.push(`Methods are compared at equal cost; --json has all ${counted(spec.steps, "step")}.`);
-  }
-  return notes.join(" ");
+}
+
+function meanCell(statistics: Statistics, step: number): string {
+  const mean = meanAt(statistics, step);
+  if (!mean) return isInfinite(statistics, step) ? "infinite" : "unreliable";
+  const shown = formatAt(statistics.mean, step);
+  if (!statistics.mean[step] || statistics.stderr[step] === null) return shown;
+  const percent = (100 * mean.stderr) / mean.value;
+  // Below 0.01 %, the error is beyond the digits that are shown.
+  return `${shown} ± ${percent < 0.01 ? "<0.01" : Number(percent.toPrecision(percent < 1 ? 1 : 2))} %`;
 }
 
 function* records({ methods, comparisons = [] }: EstimateResult): Iterable<Row[]> {
   yield [["label", "step", "evaluations", "metric", "statistic", "value"]];
   for (const method of methods) {
+    const rows = (metric: string, statistic: string, curve: Curve): Row[] =>
+      curve.map((value, step) => [method.label, step, method.evaluations[step], metric, statistic, value]);
     for (const metric of METRICS) {
       const curves = method[metric];
       const measured = STATISTICS.map((statistic): [string, Curve] => [statistic, curves[statistic]]);
       const theory: [string, Curve][] = "theory" in curves ? Object.entries(curves.theory) : [];
-      for (const [statistic, curve] of [...measured, ...theory]) {
-        yield curve.map((value, step) => [method.label, step, method.evaluations[step], metric, statistic, value]);
-      }
+      for (const [statistic, curve] of [...measured, ...theory]) yield rows(metric, statistic, curve);
     }
+    for (const [statistic, curve] of Object.entries(method.divergence)) yield rows("divergence", statistic, curve);
   }
   yield* comparisons.map(comparisonRows);
 }

@@ -32,16 +32,15 @@ function table(result: FitResult, width: number): string {
   );
 }
 
-/** The table ranks by the median, and hides a mean that a few instances carry. Here that mean is the aim. */
+/** The table hides a mean that a few instances carry. Here that mean is the aim. */
 function sampleMeans({ methods }: EstimateResult): string {
   const standings = rank(methods)?.standings ?? [];
-  const means = standings.map(({ method, step }) => ({ label: method.label, mean: method.dist2.mean[step] }));
+  if (standings.every(({ method, step }) => step <= method.dist2.reliableUntil)) return "";
+  const means = standings.map(({ method, step }) => ({ label: method.label, mean: method.dist2.sampleMean[step] }));
   const listed = means
     .sort((a, b) => (a.mean ?? Infinity) - (b.mean ?? Infinity))
     .map(({ label, mean }) => `${label} ${formatNumber(mean)}`);
-  return listed.length > 0
-    ? `A fit minimises the mean, not the median. The sample means are ${formatList(listed)}.`
-    : "";
+  return `A fit minimises the mean of dist², not the median. The sample means are ${formatList(listed)}.`;
 }
 
 /** A row for each t. A move that is still to come has the weight 0, so that the rows make a matrix. */

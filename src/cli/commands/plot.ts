@@ -7,7 +7,6 @@ import { svg } from "../../io/outputs/figures.js";
 import { EXTENSIONS, outputFor } from "../../io/outputs/index.js";
 import type { Output } from "../../io/outputs/output.js";
 import type { Choices } from "../../plot/choices.js";
-import type { Result } from "../../result.js";
 import { collect } from "../flags.js";
 import { addExamples } from "../help.js";
 import { numberOrText } from "../values.js";
@@ -20,7 +19,7 @@ export function addPlotCommand(program: Command, signal: AbortSignal): void {
     .option("--out <file>", `write a ${EXTENSIONS} file; may be repeated (default: print the SVG)`, collect)
     .option("--x <axis>", "step or evaluations")
     .option("--y <metric>", "dist2, residual2, dist or residual; regret or stability; gap or strategies")
-    .option("--statistic <name>", "median, mean, q05, q95 or max")
+    .option("--statistic <name>", "mean, median, q05, q95 or max")
     .option("--width <pixels>", "of the figure (default: 720)", numberOrText)
     .option("--theme <name>", "light or dark (default: light)");
   addExamples(command, ["plot result.json --out figure.svg --x evaluations", "plot result.json --out report.html"]);
@@ -28,9 +27,9 @@ export function addPlotCommand(program: Command, signal: AbortSignal): void {
   command.action(async (file: string, { out = [], ...choices }: Choices & { out?: string[] }) => {
     const outputs = out.map(outputFor);
     for (const path of out) await checkWritable(path, [file]);
-    const result = (await readJson(file, signal)) as Result<object>;
-    const { kindOf, reportFor } = await import("../../plot/results.js");
-    const report = reportFor(kindOf(result, nameOf(file)));
+    const { openResult, reportFor } = await import("../../plot/results.js");
+    const { kind, result } = openResult(await readJson(file, signal), nameOf(file));
+    const report = reportFor(kind);
     const render = (output: Output): Promise<Iterable<string>> =>
       output.render(result, report, choices).catch((error) => {
         const isFlag = error instanceof InputError && error.field in choices;

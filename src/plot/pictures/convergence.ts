@@ -2,14 +2,12 @@
 import { formatCount } from "../../format.js";
 import type { FitResult } from "../../linear/fit/result.js";
 import type { ReplayResult } from "../../linear/replay.js";
-import type { Curve, EstimateResult, METRICS, MethodResult, Theory } from "../../linear/result.js";
+import type { Curve, EstimateResult, Metric, Statistics, Theory } from "../../linear/result.js";
 import type { SolveResult } from "../../linear/solve/result.js";
 import type { Choices } from "../choices.js";
 import { type Series, seriesMarkers, seriesMarks } from "../curves.js";
 import { type Axis, isOnLogAxis, type Key, type Picture, paddedLog, rangeOf } from "../picture.js";
 import { BAND, noteOn, problemParts, STATISTIC_NAMES, sampleSize } from "./captions.js";
-
-type Metric = (typeof METRICS)[number];
 
 const METRIC_TITLES: Record<Metric, string> = {
   dist2: "squared distance to the solutions",
@@ -30,17 +28,16 @@ function resolved(curve: Curve): number[] {
   });
 }
 
-const converges = ({ y }: Series): boolean => y[y.length - 1] <= y[0];
+const converges = (y: number[]): boolean => y[y.length - 1] <= y[0];
 
-/** The range follows the series that converge, so that one that diverges cannot flatten them. */
+/** The range follows the curves that converge, so that one that diverges cannot flatten them. */
 function errorAxis(title: string, series: Series[]): Axis {
   const span = (curves: number[][]): [number, number] =>
     rangeOf(curves.flatMap((curve) => rangeOf(curve.filter(isOnLogAxis)).filter(Number.isFinite)));
   const all = series.flatMap(({ y, band = [], others = [] }) => [y, ...band, ...others.map(([, values]) => values)]);
-  const converging = series.filter(converges);
-  const [low, high] = span(
-    series.map((each) => (converging.length === 0 || converges(each) ? each.y : [each.y[0], rangeOf(each.y)[0]])),
-  );
+  const framed = series.flatMap(({ y, framed }) => (framed ? [y, framed] : [y]));
+  const converging = framed.filter(converges);
+  const [low, high] = span(framed.map((y) => (converging.length === 0 || converges(y) ? y : [y[0], rangeOf(y)[0]])));
   const room = Math.max(3, high ** HEADROOM / low ** HEADROOM);
   const [least, most] = span(all);
   const range = paddedLog([Math.max(least, low / room), Math.min(most, high * room)]);
@@ -75,22 +72,30 @@ function convergence(series: Series[], xTitle: string, yTitle: string): Pick<Pic
   };
 }
 
-export function estimatePicture(result: EstimateResult, { x, y = "dist2", statistic = "median" }: Choices): Picture {
+/** The mean with two standard errors on either side, as far as it can be believed. */
+function meanOf({ mean, stderr, reliableUntil }: Statistics): Required<Pick<Series, "y" | "band">> {
+  const y = resolved(mean.slice(0, reliableUntil + 1));
+  const edge = (sign: number): number[] => y.map((value, t) => Math.max(0, value + sign * 2 * (stderr[t] ?? 0)));
+  return { y, band: [edge(-1), edge(1)] };
+}
+
+export function estimatePicture(result: EstimateResult, { x, y = "dist2", ...choices }: Choices): Picture {
   const metric = y as Metric;
-  const isSample = result.run.instances > 1;
-  const theoryOf = (method: MethodResult): Theory => Object(method[metric]).theory ?? {};
+  const { instances } = result.run;
+  // It takes three instances to vouch for a mean.
+  const { statistic = instances < 3 ? "median" : "mean" } = choices;
   const series = result.methods.map((method): Series => {
     const curves = method[metric];
-    const mean = resolved(curves.mean.slice(0, method.meanReliableUntil + 1));
-    const { exact, limit } = theoryOf(method);
-    const others: Series["others"] = isSample && statistic === "median" ? [["dotted", mean]] : [];
-    const theory = exact ?? limit;
+    const { exact, limit }: Theory = Object(curves).theory ?? {};
+    const [mean, theory] = [meanOf(curves), exact ?? limit];
+    const beside = { mean: resolved(curves.median), median: mean.y }[statistic as string];
+    const others: Series["others"] = instances > 1 && beside ? [["dotted", beside]] : [];
     if (theory) others.push([exact ? "dashed" : "dashDotted", resolved(theory)]);
+    const spread: Series["band"] = instances > 1 ? [resolved(curves.q05), resolved(curves.q95)] : undefined;
     return {
       label: method.label,
       x: x === "evaluations" ? method.evaluations : [...method.evaluations.keys()],
-      y: statistic === "mean" ? mean : resolved(curves[statistic]),
-      band: isSample ? [resolved(curves.q05), resolved(curves.q95)] : undefined,
+      ...(statistic === "mean" ? { ...mean, framed: beside } : { y: resolved(curves[statistic]), band: spread }),
       others,
     };
   });
@@ -99,27 +104,38 @@ export function estimatePicture(result: EstimateResult, { x, y = "dist2", statis
     x === "evaluations" ? "evaluations of F" : "step",
     METRIC_TITLES[metric],
   );
-  const meanKey = "mean, while reliable";
   const strokes: Key[] = [
-    { label: meanKey, swatch: "dotted" },
+    { label: statistic === "mean" ? "median" : "mean, while reliable", swatch: "dotted" },
     { label: "theory: exact mean", swatch: "dashed" },
     { label: "theory: limit law", swatch: "dashDotted" },
   ];
   const isUsed = ({ swatch }: Key): boolean =>
     series.some(({ others }) => others?.some(([stroke]) => stroke === swatch));
-  const cut = result.methods
-    .filter(({ meanReliableUntil, evaluations }) => statistic === "mean" && meanReliableUntil < evaluations.length - 1)
-    .map(({ label, meanReliableUntil }) => `${label} (step ${formatCount(meanReliableUntil)})`);
+  const band: Key = statistic === "mean" ? { label: "± 2 standard errors", swatch: "band" } : BAND;
+  const cut = (isInfinite: boolean): string[] =>
+    result.methods.flatMap(({ label, [metric]: { reliableUntil, infiniteFrom } }) =>
+      statistic === "mean" && reliableUntil < result.spec.steps && (infiniteFrom === reliableUntil + 1) === isInfinite
+        ? `${label} (step ${formatCount(Math.max(0, reliableUntil))})`
+        : [],
+    );
   return {
     ...drawn,
     title: problemParts(result.spec.problem),
-    subtitle: [sampleSize(result, "instance"), `seed ${result.spec.seed}`],
+    subtitle: [
+      sampleSize(result, "instance"),
+      ...(result.run.tails > 0 ? [`${formatCount(result.run.tails)} planted`] : []),
+      `seed ${result.spec.seed}`,
+    ],
     keys: [
-      { label: statistic === "mean" ? meanKey : STATISTIC_NAMES[statistic], swatch: "solid" },
-      ...(isSample ? [BAND] : []),
+      { label: statistic === "mean" ? "measured mean" : STATISTIC_NAMES[statistic], swatch: "solid" },
+      ...(instances > 1 ? [band] : []),
       ...strokes.filter(isUsed),
     ],
-    notes: [...notes, ...noteOn("The mean stops where it ceases to be reliable", cut)],
+    notes: [
+      ...notes,
+      ...noteOn("The mean stops where it ceases to be reliable", cut(false)),
+      ...noteOn("The mean stops where it ceases to be finite", cut(true)),
+    ],
   };
 }
 

@@ -1,0 +1,68 @@
+/** The warnings for means that are infinite or cannot be believed. */
+import type { Summary } from "../engine/summary.js";
+import { formatCount, formatList } from "../format.js";
+import { unusedBecause } from "./curves.js";
+import type { Plan } from "./plan.js";
+import type { MethodResult, Metric } from "./result.js";
+
+/** A warning speaks of the first of these that it holds for. */
+const NAMES: [Metric, string][] = [
+  ["dist2", "E dist²"],
+  ["dist", "E dist"],
+  ["residual2", "E ‖F‖²"],
+  ["residual", "E ‖F‖"],
+];
+
+export function meanWarnings(plan: Plan, summary: Summary, methods: MethodResult[]): string[] {
+  const doubts =
+    summary.instances < 3
+      ? ["Fewer than three instances say nothing of the spread: do not rely on the standard errors."]
+      : unreliable(plan, methods);
+  return [...infinite(methods), ...doubts, ...unplanted(plan, summary)];
+}
+
+/** Such as "E dist² <lead> step 3 for a and b, and step 7 for c"; one for each metric that is some method's first. */
+function byMetric(
+  methods: MethodResult[],
+  lead: string,
+  stepOf: (method: MethodResult, metric: Metric) => number | undefined,
+): string {
+  const firstOf = (method: MethodResult): Metric | undefined =>
+    NAMES.find(([metric]) => stepOf(method, metric) !== undefined)?.[0];
+  const clauses = NAMES.flatMap(([metric, name]) => {
+    const own = methods.filter((method) => firstOf(method) === metric);
+    const steps = [...new Set(own.map((method) => stepOf(method, metric) ?? 0))].sort((a, b) => a - b);
+    const labelsAt = (step: number): string =>
+      formatList(own.filter((method) => stepOf(method, metric) === step).map(({ label }) => label));
+    const places = steps.map((step) => `step ${formatCount(step)} for ${labelsAt(step)}`);
+    return own.length > 0 ? `${name} ${lead} ${places.join(", ")}` : [];
+  });
+  return clauses.join("; ");
+}
+
+function infinite(methods: MethodResult[]): string[] {
+  const where = byMetric(methods, "is infinite from", (method, metric) => method[metric].infiniteFrom);
+  return where ? [`Student entries have heavy tails: ${where}. Read the median and the quantiles.`] : [];
+}
+
+function unreliable({ spec, problem, job }: Plan, methods: MethodResult[]): string[] {
+  const where = byMetric(methods, "can be believed only up to", (method, metric) => {
+    const { reliableUntil, infiniteFrom = spec.steps + 1 } = method[metric];
+    return reliableUntil < infiniteFrom - 1 ? reliableUntil : undefined;
+  });
+  if (!where) return [];
+  const remedy = job.tails
+    ? "The planted instances did not measure it either: plant more with tails, or read the median."
+    : spec.tails === "off"
+      ? "Read the median, or leave tails on auto, which plants such instances where it can."
+      : // Where the law is exact no eigenvalue lies beyond its edge, so the tail is bounded and a margin does nothing.
+        `Read the median, or run more instances${problem.lawIsExact ? "." : "; if those do not help, a margin may."}`;
+  return [`A few slow instances carry the mean: ${where}. Beyond that it may be far larger. ${remedy}`];
+}
+
+function unplanted(plan: Plan, summary: Summary): string[] {
+  if (!plan.job.tails && typeof plan.spec.tails === "number" && plan.spec.tails > 0)
+    return ["No instances were planted: tails has no effect on this problem, at this size."];
+  const reason = plan.spec.methods.map((_, index) => unusedBecause(plan, summary, index)).find(Boolean);
+  return reason ? [`Planted instances are left out of the means: ${reason}.`] : [];
+}
