@@ -39,7 +39,9 @@ export async function lasting(wanted: number, game: Game, options: Options): Pro
 }
 
 export function specOf({ size, methods, instances, steps, engine }: Game): EstimateSpec {
-  return { problem: { kind: "bilinear", rows: size, cols: size }, methods: [...methods], instances, steps, engine };
+  const problem = { kind: "bilinear", rows: size, cols: size } as const;
+  // The peers run plain instances only. The `tails` suite times the planted ones.
+  return { problem, methods: [...methods], instances, steps, engine, tails: "off" };
 }
 
 export function perInstance({ seconds, instances }: Measurement): number[] {

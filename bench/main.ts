@@ -11,11 +11,13 @@ import { equilibriumSuite, regretSuite } from "./suites/online.js";
 import { ownSuite } from "./suites/own.js";
 import { queueSuite } from "./suites/queue.js";
 import { scalingSuite } from "./suites/scaling.js";
+import { tailsSuite } from "./suites/tails.js";
 
 const SUITES = new Map<string, Suite>([
   ["estimate", estimateSuite],
   ["jax-js", jaxJsSuite],
   ["scaling", scalingSuite],
+  ["tails", tailsSuite],
   ["own", ownSuite],
   ["regret", regretSuite],
   ["equilibrium", equilibriumSuite],

@@ -12,10 +12,11 @@ const SECONDS = {
   singularCube: 7e-9,
   eigenCube: 5e-8,
   eigenvalue: 1e-6,
+  plantedRow: 2e-7,
   setUp: 0.02,
 };
-/** Beyond these, the library leaves the theory out, and refuses the sweep. */
-const MOST = { theorySteps: 2000, sweepPoints: 10_000 };
+/** Beyond these, the library leaves the theory out, plants no instances, and refuses the sweep. */
+const MOST = { theorySteps: 2000, plantedSide: 4096, sweepPoints: 10_000 };
 const DEFAULT_RIVALS = 5;
 const KEEPS_EVERY_STEP: unknown[] = ["gmres", "fitted"];
 
@@ -87,7 +88,17 @@ function estimateSeconds(spec: Draft): number {
   const history = names.filter((name) => KEEPS_EVERY_STEP.includes(name)).length * steps * length;
   const step = names.length * (product + length * SECONDS.vectorEntry + SECONDS.sample) + history * SECONDS.denseEntry;
   const theory = steps > MOST.theorySteps ? 0 : steps * SECONDS.theoryPair;
-  return steps * (positive(spec.instances, 4096) * step + names.length * (SECONDS.curvePoint + theory));
+  const instances = positive(spec.instances, 4096);
+  const planted = plantedSeconds(spec, instances, steps * step);
+  return steps * (instances * step + names.length * (SECONDS.curvePoint + theory)) + planted;
+}
+
+/** A planted instance is stepped as a plain one is, and weighed at a cost for each row. */
+function plantedSeconds(spec: Draft, instances: number, stepping: number): number {
+  const problem = draftOf(spec.problem);
+  const [short] = sidesOf(problem);
+  if (spec.tails === "off" || !hasRandomEntries(problem) || short > MOST.plantedSide) return 0;
+  return positive(spec.tails, 2 * instances) * (stepping + short * SECONDS.plantedRow);
 }
 
 /** The length of the vectors that the engine works on, and the seconds for a product beyond those for a vector. */

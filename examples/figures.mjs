@@ -126,9 +126,32 @@ async function finiteSize() {
   console.log(`  step: ${steps.join(", ")}`);
   row("limit of dist²", published.dist2.theory.limit);
   row("published, median", published.dist2.median);
+  row("published, measured mean", published.dist2.mean);
   row("published, exact mean", published.dist2.theory.exact);
-  row("finite-size, exact mean", ours.dist2.theory.exact);
   row("finite-size, measured mean", ours.dist2.mean);
+  row("finite-size, exact mean", ours.dist2.theory.exact);
 }
 
-for (const figure of [bilinearGames, independentEntries, onlineRates, finiteSize]) await figure();
+async function universality() {
+  const results = (await resultOf("universality")).points.map(({ result }) => result);
+  // One panel, with a series for each law of the entries.
+  const methods = results.map(({ spec, methods: [method] }) => ({ ...method, label: spec.problem.entries }));
+  const [{ spec }] = results;
+  const problem = { ...spec.problem, entries: undefined };
+  await save("universality", 720, { ...results[0], spec: { ...spec, problem }, methods });
+  claim("5. Gaussian and Rademacher games share a median, and differ in the mean by orders of magnitude.");
+  console.log(`  entries: ${methods.map(({ label }) => label).join(", ")}`);
+  const row = (what, read) => found(what, ...methods.map(read));
+  row("median of dist²", ({ dist2 }) => dist2.median[50]);
+  row("mean of dist²", ({ dist2 }) => dist2.mean[50]);
+  row("its standard error, in %", ({ dist2 }) => (100 * dist2.stderr[50]) / dist2.mean[50]);
+  row("mean of dist", ({ dist }) => dist.mean[50]);
+  row("chance of diverging, in %", ({ divergence }) => 100 * divergence.mean[50]);
+}
+
+async function firstCommand() {
+  await save("first-command", 720, await resultOf("first-command"));
+}
+
+for (const figure of [bilinearGames, independentEntries, onlineRates, finiteSize, universality, firstCommand])
+  await figure();

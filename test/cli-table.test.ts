@@ -19,20 +19,24 @@ test("methods are ranked at equal evaluations, with the numbers of the result", 
   const { prose, rows } = await shown(args);
   const [extragradient, gradient] = JSON.parse((await avgcase(`${args} --json`)).stdout).methods;
   expect(prose).toMatch(
-    /on reference.*after 6 evaluations of F, on 200 instances.*gradient clearly wins.*5 %, 95 %: quantiles/,
+    /on reference.*after 6 evaluations of F, on 200 instances.*gradient is clearly best on average/,
+  );
+  expect(prose).toMatch(
+    /method step E dist median diverges E dist² exact solved.*exact: E dist² in theory, at this size/,
   );
   expect(rows.map((row) => row.slice(0, 2))).toEqual([
     ["gradient", "6"],
     ["extragradient", "3"],
   ]);
-  for (const [row, { dist2 }, step] of [
+  for (const [row, { dist, dist2 }, step] of [
     [rows[0], gradient, 6],
     [rows[1], extragradient, 3],
   ]) {
-    const curves = [dist2.median, dist2.q05, dist2.q95, dist2.theory.exact];
-    expect([row[2], row[3], row[4], row[6]].map(Number)).toEqual(
+    const curves = [dist.mean, dist.median, dist2.mean, dist2.theory.exact];
+    expect([row[2], row[3], row[5], row[6]].map(Number.parseFloat)).toEqual(
       curves.map((curve) => Number(curve[step].toPrecision(3))),
     );
+    expect(Number.parseFloat(row[2].split("± ")[1])).toBeCloseTo((100 * dist.stderr[step]) / dist.mean[step], 0);
   }
 });
 
@@ -41,16 +45,44 @@ test.concurrent.each([
   ["--steps 6 --methods gradient,extragradient --instances 5", /more than 5 instances to name a winner/],
   ["--steps 1 --methods gradient,extragradient", /after 1 step.*cannot be compared/],
   ['--methods {"name":"gradient","step":9},{"name":"gradient","step":1e9}', />1e308.*No method wins/],
-  ["--steps 1200 --instances 16 --methods hamiltonian,gradient,extragradient", /<1e-308.* gradient clearly wins/],
+  [
+    "--steps 1200 --instances 16 --methods hamiltonian,gradient,extragradient",
+    /<1e-308.* gradient is clearly best on average/,
+  ],
 ])("the verdict on %s", async (args, expected) => {
   expect((await shown(`${DISK} ${args}`)).prose).toMatch(expected);
 });
 
+const GAME = "estimate bilinear --rows 16 --cols 32 --backend cpu";
+
+test.each([
+  [
+    GAME,
+    /^finite-size is clearly best on average: .* On a typical instance (average-case|polyak) is better: its median/,
+  ],
+  [
+    `${GAME} --tails off`,
+    /^Which is best on average is not known: .* By the exact E dist², finite-size is best. On a typ/,
+  ],
+  [`${GAME} --methods average-case,polyak`, /^No method wins on average: every E dist is above the start's/],
+  [`${GAME} --entries {"kind":"student","degrees":5}`, /^No method is best on average: every E dist is infinite/],
+  [
+    `${DISK} --steps 6 --methods gradient,{"name":"gradient","step":0.43}`,
+    /is probably best on average: .* but by only 2\./,
+  ],
+])("the verdict on %s", async (args, expected) => {
+  expect((await shown(args)).stdout.split("\n\n")[3].replaceAll("\n", " ")).toMatch(expected);
+});
+
+test("the theory's heading says when it is a limit", async () => {
+  const { prose } = await shown(`${GAME} --entries uniform --steps 5`);
+  expect(prose).toMatch(/E dist² limit solved.*limit: E dist² in theory, at infinite size/);
+});
+
 test("a mean that cannot be believed is withheld, and the warning is wrapped", async () => {
-  const args = "estimate bilinear --rows 16 --cols 16 --instances 300 --methods average-case --backend reference";
-  const { stdout, prose, rows } = await shown(args);
-  expect(rows[0][5]).toBe("unreliable");
+  const { stdout, prose, rows } = await shown(`${GAME} --methods average-case --tails off`);
+  expect([rows[0][1], rows[0][4]]).toEqual(["unreliable", "unreliable"]);
   expect(prose).toMatch(/Warning: average-case diverges on .*margin/);
-  expect(prose).not.toMatch(/wins/);
+  expect(prose).not.toMatch(/best/);
   expect(Math.max(...stdout.split("\n").map((line) => line.length))).toBeLessThanOrEqual(90);
 });

@@ -60,8 +60,20 @@ test("at 64 × 64 the published method's mean diverges, and finite-size's does n
   expectWithin(numbers("finite-size, exact mean"), [0.1, 0.057, 0.034], 0.02);
   // An instance's dist² has a standard deviation below its mean, so four standard errors are under 4/128.
   expectWithin(numbers("finite-size, measured mean"), numbers("finite-size, exact mean"), 4 / 128);
+  // Four of the standard errors that planted instances leave here, at most 3 % each.
+  expectWithin(numbers("published, measured mean"), numbers("published, exact mean"), 0.12);
   const limit = numbers("limit of dist²");
   for (const [k, median] of numbers("published, median").entries()) expect(median).toBeLessThan(2 * limit[k]);
+});
+
+test("Gaussian and Rademacher games share a median, and differ in the mean by orders of magnitude", () => {
+  const [medians, means] = [numbers("median of dist²"), numbers("mean of dist²")];
+  expect(Math.max(...medians) / Math.min(...medians)).toBeLessThan(1.5);
+  expect(means[0] / means[1]).toBeGreaterThan(1000);
+  // The first is exact. The second is from an independent sampler, and has an error of 7.6 %.
+  const errors = numbers("its standard error, in %").map((percent) => percent / 100);
+  expectWithin([means[0]], [1.489e23], 4 * errors[0] + 0.05 / 1.5);
+  expectWithin([means[1]], [1.45e19], 4 * Math.hypot(errors[1], 0.076));
 });
 
 test("the docs show these figures and quote these numbers", () => {
@@ -69,7 +81,7 @@ test("the docs show these figures and quote these numbers", () => {
   const names = readdirSync(folder);
   expect(names).toEqual(readdirSync(join(ROOT, "docs/figures")));
   for (const name of names) {
-    expect(page).toContain(`(figures/${name})`);
+    expect(page + readFileSync(join(ROOT, "README.md"), "utf8")).toContain(`figures/${name})`);
     expect(statSync(join(folder, name)).size).toBeLessThan(150_000);
   }
   const rows = page.replaceAll("−", "-").replace(/ *\| */g, ", ");

@@ -52,6 +52,37 @@ test("shards merge, and a checkpoint resumes", async () => {
   expectSameResult(await resultOf(`run estimate.spec.json --backend reference --checkpoint ${checkpoint}`), merged);
 });
 
+/** The checkpoint is copied, since a run writes to it. */
+function resumed(name) {
+  copyFileSync(join(cwd, name), join(scratch, name));
+  return resultOf(`run planted.spec.json --backend reference --checkpoint ${join(scratch, name)}`);
+}
+
+test("a result, shards and a checkpoint with planted instances open", async () => {
+  const stored = read("planted.result.json");
+  expect(stored.run.tails).toBeGreaterThan(0);
+  expectKept(await resultOf("merge planted-shard-2.json planted-shard-1.json"), stored);
+  expectKept(await resumed("planted.checkpoint"), stored);
+});
+
+test("a checkpoint of 0.1 gains its planted instances, and its shards merge without them", async () => {
+  expectKept(await resumed("unplanted.checkpoint"), read("planted.result.json"));
+  const merged = await resultOf("merge unplanted-shard-1.json unplanted-shard-2.json");
+  expectKept(merged, read("unplanted.result.json"));
+  expect([merged.run.tails, merged.spec.tails]).toEqual([0, "off"]);
+  expect(merged.warnings.join()).toMatch(/avgcase 0.1, which planted no instances/);
+});
+
+test("a result of 0.1 is shown with the limit that it stored", async () => {
+  await avgcase(`plot unplanted.result.json --out ${scratch}/old.html --out ${scratch}/old.json`, { cwd });
+  const [stored] = read("unplanted.result.json").methods;
+  const [{ dist, divergence }] = read("old.json", scratch).methods;
+  expect(stored.meanReliableUntil).toBeLessThan(5);
+  expect([dist.reliableUntil, dist.sampleMean]).toEqual([stored.meanReliableUntil, stored.dist.mean]);
+  expect(divergence.mean).toEqual(stored.worseThanStart);
+  expect(readFileSync(join(scratch, "old.html"), "utf8")).toMatch(/average-case +unreliable/);
+});
+
 test.each([
   ["run", "estimate.spec.json"],
   ["run", "estimate.result.json"],

@@ -39,6 +39,7 @@ test("it never stops on a mean that is not reliable", async () => {
     steps: 12,
     instances: 9000,
     precision: 0.99,
+    tails: "off",
   };
   const { run, warnings } = await estimate(spec);
   expect([run.instances, warnings[0]]).toEqual([

@@ -39,7 +39,7 @@ function plain(spec) {
 
 /** Sums are added in another order, which moves them by f64 rounding. All else must be equal. */
 function expectSame(got, wanted, path = "") {
-  if (path.endsWith(".run")) return expect(got.instances, path).toBe(wanted.instances);
+  if (path.endsWith(".run")) return expect([got.instances, got.tails], path).toEqual([wanted.instances, wanted.tails]);
   if (typeof wanted === "number" && !/\.(q05|median|q95|max|worstInstance)\b/.test(path))
     return expect(Math.abs(got - wanted), path).toBeLessThanOrEqual(1e-9 * Math.abs(wanted) + 1e-12);
   if (typeof wanted !== "object" || wanted === null) return expect(got, path).toBe(wanted);

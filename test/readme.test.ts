@@ -22,10 +22,7 @@ test("the README's command prints the README's table", async () => {
   const { status, stdout } = await avgcase(`${args} --backend cpu`);
   const timeless = (text: string) => text.replace(/^Ran in .* on cpu: .*$/m, "");
   expect(status).toBe(0);
-  // The README leaves out all warnings but the first.
-  expect(timeless(stdout).replace(/(Warning: .*?)Warning: .*/s, "$1…\n")).toBe(
-    timeless(blocks("README.md", "text")[0]),
-  );
+  expect(timeless(stdout)).toBe(timeless(blocks("README.md", "text")[0]));
 });
 
 test("the README's other commands run", async () => {
@@ -58,6 +55,7 @@ test("the scripts and specs in the docs run", async () => {
     "fit",
     "solve",
     "spectra-and-sweeps",
+    "true-means",
     "long-runs",
     "online",
     "games",

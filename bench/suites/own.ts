@@ -11,7 +11,7 @@ function row(what: string, above: number[], below: number[], goal: number): stri
 }
 
 async function exactRow({ repeats }: Settings): Promise<string[]> {
-  const spec: EstimateSpec = { problem: GAME, methods: ["average-case"], steps: 100, engine: "dense" };
+  const spec: EstimateSpec = { problem: GAME, methods: ["average-case"], steps: 100, engine: "dense", tails: "off" };
   const whole = await time(repeats, () => estimate(spec));
   let cols = 64;
   async function cold(more: Partial<EstimateSpec>, entries: "gaussian" | "uniform"): Promise<number[]> {

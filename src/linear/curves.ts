@@ -52,9 +52,9 @@ export function methodResult(plan: Plan, summary: Summary, index: number, theory
     residual: describe("residual", roots(residuals), problem.unit),
     medianInterval: { low: intervals.map(([low]) => low), high: intervals.map(([, high]) => high) },
     worseThanStart: worse.map((count) => count / summary.instances),
-    // A chance below the range of f64 is as good as 0.
+    // A chance below the range of f64 is as good as 0, and a weighted mean can stray above 1.
     divergence: {
-      mean: chances.map(({ mean }) => toNumber(mean) ?? 0),
+      mean: chances.map(({ mean }) => Math.min(1, toNumber(mean) ?? 0)),
       stderr: chances.map(({ stderr }) => toNumber(stderr) ?? 0),
     },
     meanReliableUntil: dist2.reliableUntil,

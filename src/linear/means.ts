@@ -8,6 +8,8 @@ import { formatNumber } from "../format.js";
 const SKEW_LIMIT = 0.2;
 /** The same for planted instances. Their skew need not warn of a tail that is unseen, only of too few hits. */
 const PLANTED_SKEW_LIMIT = 0.35;
+/** Below this relative error no instance carries much of the mean, and one that skews it has widened the interval too. */
+const TIGHT = 0.125;
 /** The plain sample gives way where rare instances add this many of its standard errors to the mean. */
 const HIDDEN_ERRORS = 0.75;
 /** It also gives way where its relative error is above this, and the planted one's is smaller. */
@@ -56,8 +58,8 @@ export function meansOf(plain: Moments[], instances: number, planted?: Planted):
   };
 }
 
-function isSound({ mean, skew }: Moments): boolean {
-  return mean.value > 0 && Math.abs(skew) < PLANTED_SKEW_LIMIT;
+function isSound(planted: Moments): boolean {
+  return planted.mean.value > 0 && (Math.abs(planted.skew) < PLANTED_SKEW_LIMIT || relativeError(planted) < TIGHT);
 }
 
 function hidesTail(plain: Moments, { rare }: WeightedMoments, weights: WeightedMoments): boolean {
@@ -84,13 +86,12 @@ export function plantedFault(weights: Moments, count: number): string | undefine
   return `the mean of their weights is ${formatNumber(mean)} ± ${formatNumber(stderr, 2)}, and should be 1`;
 }
 
-/** From `count` hits among the plain instances, unless those are too few to pass the test of skew. */
+/** From `count` hits among the plain instances, unless there are none or the planted ones give it more closely. */
 export function chanceOf(count: number, instances: number, planted?: Moments): Omit<Moments, "skew"> {
-  if (planted && planted.mean.value > 0 && count < Math.min(SKEW_LIMIT ** -2, instances / 2)) {
-    if (count === 0 || relativeError(planted) < count ** -0.5) return planted;
-  }
   const share = count / instances;
-  return { mean: { value: share, exponent: 0 }, stderr: { value: shareError(share, instances), exponent: 0 } };
+  const stderr = shareError(share, instances);
+  if (planted && planted.mean.value > 0 && (count === 0 || relativeError(planted) < stderr / share)) return planted;
+  return { mean: { value: share, exponent: 0 }, stderr: { value: stderr, exponent: 0 } };
 }
 
 export function shareError(share: number, instances: number): number {

@@ -56,6 +56,8 @@ export const STROKES = {
   solid: { strokeWidth: 1.7 },
   dotted: { strokeWidth: 1.4, strokeDasharray: "0.1 3.2" },
   dashed: { strokeWidth: 1.2, strokeDasharray: "6 4", strokeLinecap: "butt" },
+  // Wide and pale, so that it shows on both sides of a line that agrees with it.
+  broad: { strokeWidth: 6, strokeOpacity: 0.3, strokeDasharray: "6 4", strokeLinecap: "butt" },
   dashDotted: { strokeWidth: 1.2, strokeDasharray: "8 3 2 3", strokeLinecap: "butt" },
   guide: { strokeWidth: 0.8 },
 };

@@ -111,7 +111,7 @@ export const estimateChecks: Check[] = [
     name: "the published method is shown to diverge at 64 × 64",
     async run(options) {
       const spec = { problem: game(64, 64), methods: ["average-case"], instances: 256, steps: 40, engine: "dense" };
-      const { methods, warnings } = await estimate(spec, options);
+      const { methods, warnings } = await estimate({ ...spec, tails: "off" }, options);
       // 12 to 14 % of the instances have an eigenvalue beyond the edge, and most of those have blown up by now.
       assertWithinErrors(methods[0].worseThanStart[40], Math.sqrt((0.1 * 0.9) / 256), 0.1, "share that diverged");
       assert.ok(methods[0].meanReliableUntil < 10);

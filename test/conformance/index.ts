@@ -4,11 +4,13 @@ import { lawChecks } from "./laws.js";
 import { ownChecks } from "./own.js";
 import { reducedChecks } from "./reduced.js";
 import { regretChecks } from "./regret.js";
+import { tailChecks } from "./tails.js";
 
 export const CHECKS = [
   ...estimateChecks,
   ...reducedChecks,
   ...lawChecks,
+  ...tailChecks,
   ...ownChecks,
   ...regretChecks,
   ...equilibriumChecks,

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 
-const SUMS = ["mean", "stderr", "weights", "lower", "upper"];
+const SUMS = ["mean", "sampleMean", "stderr", "weights", "lower", "upper"];
 
 /** Two results of one job on one back end: all but the sums are equal, and those differ by rounding. */
 export function expectSameResult(actual, expected) {
@@ -13,7 +13,7 @@ export function expectSameResult(actual, expected) {
     for (const key of Object.keys(a).filter((name) => name !== "seconds")) compare(a[key], b[key], [...path, key]);
   };
   const [a, b] = [actual, expected].map(({ run, warnings, ...rest }) =>
-    JSON.parse(JSON.stringify({ ...rest, instances: run.instances })),
+    JSON.parse(JSON.stringify({ ...rest, instances: run.instances, tails: run.tails })),
   );
   compare(a, b, []);
 }

@@ -83,13 +83,22 @@ export function boundedTilt(size: number, samples: number, entries: Bounded): Ti
   /** Rows are squashed, so that they are nearly Gaussian along u, and the fourth cumulant is correction enough. */
   function downward(strength: number): Tilted | undefined {
     const tilted = gaussian.at((strength * samples) / 2);
-    if (!tilted) return undefined;
+    if (!tilted || (entries === "rademacher" && strength < -1 && logTwinShare(strength) > 0)) return undefined;
     const correction = (samples * KURTOSIS[entries] * (strength / (1 - strength)) ** 2) / (8 * size);
     const direction = bestDirection(size, (flatness) => tilted.logNormaliser + correction * (3 - 2 * flatness ** 4));
     // The characteristic function of ⟨x, u⟩ oscillates as fast as that can be large.
     const spacing = (2 * Math.PI) / (COVERED + Math.min(COVERED, Math.sqrt(3 * size)) * Math.sqrt(-strength));
     const sampler = { ...direction.sampler, strength, spacing, nodes: Math.ceil(COVERED / spacing) + 1 };
     return { ...tilted, ...direction, sampler };
+  }
+
+  /**
+   * Two columns of signs can be equal or opposite. This is their part of the normaliser, over the rest. Past 1, a level
+   * would take their weight away and hardly ever draw them.
+   */
+  function logTwinShare(strength: number): number {
+    const twins = Math.log(size * (size - 1)) + (samples / 2) * Math.log((1 - strength) / 4);
+    return twins + logGamma(size / 2) - logGamma(0.5) - ((size - 1) / 2) * Math.log((-strength * samples) / 2);
   }
   return { ...gaussian, at };
 }
@@ -105,7 +114,8 @@ function overFolded(flatness: number, f: (entry: number) => number): number {
 
 /** A proposal that is narrower than its target would give heavy-tailed weights, so its variance gets this factor. */
 const WIDENING = 1.15;
-const FLATTEST = 0.995;
+/** Each leaves 0.8 times the variance of the one before. */
+const FLATNESSES = Array.from({ length: 28 }, (_, k) => Math.sqrt(1 - 0.8 ** k));
 
 /**
  * Bounded entries stretch most easily along a u whose entries are of one size. This finds how flat the drawn directions
@@ -122,14 +132,16 @@ function bestDirection(
       logNormaliserAt(flatness) - size * (0.5 - Math.log(variance) / 2 - (2 - variance) / (2 * variance) + folding)
     );
   }
-  let [low, high] = [0, FLATTEST];
-  for (let turn = 0; turn < 7; turn++) {
-    const middle = (low + high) / 2;
-    if (bound(middle + 1e-3) > bound(middle)) low = middle;
-    else high = middle;
+  // The bound can have several peaks, so every third candidate is tried, and then the best one's neighbours.
+  const bounds = new Map<number, number>();
+  function best(candidates: number[]): number {
+    for (const k of candidates) if (k in FLATNESSES && !bounds.has(k)) bounds.set(k, bound(FLATNESSES[k]));
+    return [...bounds].reduce((a, b) => (b[1] > a[1] ? b : a))[0];
   }
-  const logNormaliser = bound(low);
-  const variance = Math.min(1, WIDENING * (1 - low ** 2));
+  const rough = best([...FLATNESSES.keys()].filter((k) => k % 3 === 0));
+  const chosen = best([rough - 1, rough + 1]);
+  const logNormaliser = bounds.get(chosen) as number;
+  const variance = Math.min(1, WIDENING * (1 - FLATNESSES[chosen] ** 2));
   const flatness = Math.sqrt(1 - variance);
   // The gamma law of this shape has the mean and the variance of the drawn vector's squared length.
   const shape = size / (4 * variance - 2 * variance ** 2);

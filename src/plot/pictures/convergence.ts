@@ -36,7 +36,7 @@ function errorAxis(title: string, series: Series[]): Axis {
     rangeOf(curves.flatMap((curve) => rangeOf(curve.filter(isOnLogAxis)).filter(Number.isFinite)));
   const all = series.flatMap(({ y, band = [], others = [] }) => [y, ...band, ...others.map(([, values]) => values)]);
   const framed = series.flatMap(({ y, framed }) => (framed ? [y, framed] : [y]));
-  const converging = framed.filter(converges);
+  const converging = series.filter(({ y }) => converges(y));
   const [low, high] = span(framed.map((y) => (converging.length === 0 || converges(y) ? y : [y[0], rangeOf(y)[0]])));
   const room = Math.max(3, high ** HEADROOM / low ** HEADROOM);
   const [least, most] = span(all);
@@ -90,7 +90,7 @@ export function estimatePicture(result: EstimateResult, { x, y = "dist2", ...cho
     const [mean, theory] = [meanOf(curves), exact ?? limit];
     const beside = { mean: resolved(curves.median), median: mean.y }[statistic as string];
     const others: Series["others"] = instances > 1 && beside ? [["dotted", beside]] : [];
-    if (theory) others.push([exact ? "dashed" : "dashDotted", resolved(theory)]);
+    if (theory) others.push([exact ? "broad" : "dashDotted", resolved(theory)]);
     const spread: Series["band"] = instances > 1 ? [resolved(curves.q05), resolved(curves.q95)] : undefined;
     return {
       label: method.label,
@@ -106,7 +106,7 @@ export function estimatePicture(result: EstimateResult, { x, y = "dist2", ...cho
   );
   const strokes: Key[] = [
     { label: statistic === "mean" ? "median" : "mean, while reliable", swatch: "dotted" },
-    { label: "theory: exact mean", swatch: "dashed" },
+    { label: "theory: exact mean", swatch: "broad" },
     { label: "theory: limit law", swatch: "dashDotted" },
   ];
   const isUsed = ({ swatch }: Key): boolean =>
