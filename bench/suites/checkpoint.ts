@@ -45,8 +45,12 @@ export async function checkpointSuite({ quick, repeats }: Settings): Promise<voi
   const checkpoint = join(directory, "checkpoint");
   const rows: string[][] = [];
   for (const [name, job] of Object.entries(JOBS)) {
-    const pilot = await estimate({ ...job, instances: quick ? 100 : 1e5 });
-    const spec = { ...job, instances: quick ? 100 : Math.ceil((10 * 1e5) / pilot.run.seconds) };
+    const pilot = await estimate({ ...job, tails: "off", instances: quick ? 100 : 1e5 });
+    const spec: EstimateSpec = {
+      ...job,
+      tails: "off",
+      instances: quick ? 100 : Math.ceil((10 * 1e5) / pilot.run.seconds),
+    };
     const [plain, saved]: number[][] = [[], []];
     for (let turn = 0; turn < repeats; turn++) {
       await rm(checkpoint, { force: true });

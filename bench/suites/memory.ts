@@ -27,7 +27,7 @@ export async function measureInChild(request: string): Promise<void> {
   function sample(): void {
     peak = Math.max(peak, process.memoryUsage.rss());
   }
-  await estimate({ ...spec, methods: ["average-case"] }, { backend, onProgress: sample });
+  await estimate({ ...spec, methods: ["average-case"], tails: "off" }, { backend, onProgress: sample });
   sample();
   console.log(JSON.stringify({ before, peak } satisfies Usage));
 }

@@ -28,7 +28,7 @@ async function exactRow({ repeats }: Settings): Promise<string[]> {
 async function fitRows({ repeats, quick }: Settings): Promise<string[][]> {
   const rows: string[][] = [];
   for (const problem of [GAME, IID, { ...IID, kind: "disk" } as const]) {
-    const spec = { problem, steps: 30, instances: quick ? 256 : 16_384 };
+    const spec = { problem, steps: 30, instances: quick ? 256 : 16_384, tails: "off" } as const;
     const [fitting, estimating] = [
       await time(repeats, () => fitMethod(spec)),
       await time(repeats, () => estimate(spec)),
