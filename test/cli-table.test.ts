@@ -47,7 +47,7 @@ test.concurrent.each([
   ['--methods {"name":"gradient","step":9},{"name":"gradient","step":1e9}', />1e308.*No method wins/],
   [
     "--steps 1200 --instances 16 --methods hamiltonian,gradient,extragradient",
-    /<1e-308.* gradient is clearly best on average/,
+    /<1e-308.* typical instance gradient is best: its median is far lower/,
   ],
 ])("the verdict on %s", async (args, expected) => {
   expect((await shown(`${DISK} ${args}`)).prose).toMatch(expected);
@@ -67,7 +67,7 @@ test.each([
   [`${GAME} --methods average-case,polyak`, /^No method wins on average: every E dist is above the start's/],
   [`${GAME} --entries {"kind":"student","degrees":5}`, /^No method is best on average: every E dist is infinite/],
   [
-    `${DISK} --steps 6 --methods gradient,{"name":"gradient","step":0.43}`,
+    `${DISK} --steps 6 --methods gradient,{"name":"gradient","step":0.425}`,
     /is probably best on average: .* but by only 2\./,
   ],
 ])("the verdict on %s", async (args, expected) => {

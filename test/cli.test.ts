@@ -109,7 +109,7 @@ describe("--out", () => {
       .methods;
     const { data, meta } = Papa.parse(read("CURVES.CSV"), { header: true, skipEmptyLines: true });
     expect(meta.fields).toEqual(["label", "step", "evaluations", "metric", "statistic", "value"]);
-    expect(data).toHaveLength(5 * (4 * 6 + 2 * 3));
+    expect(data).toHaveLength(5 * (4 * 7 + 2 * 3 + 2));
     for (const { label, step, evaluations, metric, statistic, value } of data) {
       const curve = method[metric][statistic] ?? method[metric].theory[statistic];
       expect([label, Number(evaluations), Number(value)]).toEqual(["extragradient", 2 * step, curve[step]]);
@@ -127,7 +127,7 @@ describe("--out", () => {
     const json = await avgcase(`${run} --json`, { cwd });
     const { data } = Papa.parse(read("labels.csv"), { header: true, skipEmptyLines: true });
     expect([...new Set(data.map(({ label }) => label))]).toEqual(["'=1+1", "'@a\nb", ...labels.slice(2)]);
-    expect(table.stdout).toContain("Warning: \\u001b[31m\\u009b\\u202e diverges");
+    expect(table.stdout).toMatch(/Warning: .*\\u001b\[31m\\u009b\\u202e on 100/s);
     expect((table.stdout + json.stdout).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
     expect(JSON.parse(json.stdout).methods.map(({ label }) => label)).toEqual(labels);
   });

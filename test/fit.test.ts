@@ -106,7 +106,7 @@ test("the command saves a method that --methods takes, and its coefficients", as
   const cwd = scratchDirectory();
   const problem = "least-squares --samples 12 --features 6 --steps 3 --instances 100";
   expect((await avgcase(`fit ${problem} --out fit.json --out fit.csv`, { cwd })).stdout).toMatch(
-    /^momentum +3 .*The sample means are/ms,
+    /^momentum +0\.\d+ ± .*The sample means are/ms,
   );
   const { method } = JSON.parse(readFileSync(join(cwd, "fit.json"), "utf8"));
   const { spec } = JSON.parse((await avgcase(`estimate ${problem} --methods @fit.json,polyak --json`, { cwd })).stdout);

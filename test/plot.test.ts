@@ -142,12 +142,28 @@ describe("convergence", () => {
 
   test("evaluations put a cheaper method's steps closer together", async () => {
     const result = await run({ ...small, methods: ["polyak", "optimistic"] }, cpu);
-    const [cheap, dear] = lines(plot(result, { x: "evaluations" }), SOLID).map((points) => points.at(-1)[0]);
+    const [cheap, dear] = lines(plot(result, { x: "evaluations", statistic: "median" }), SOLID).map(
+      (points) => points.at(-1)[0],
+    );
     expect(cheap / dear).toBeCloseTo(0.5, 3);
   });
 
+  test("the default is the measured mean within two standard errors, over the exact curve", async () => {
+    const result = await run({ ...small, methods: ["finite-size"], instances: 1024 }, cpu);
+    const [{ dist2 }] = result.methods;
+    const svg = plot(result);
+    const read = (points) => points.map(([, y]) => readerOf(svg)(y));
+    const near = (curve) => curve.map((value) => expect.closeTo(Math.log10(value), 2));
+    expect(read(lines(svg, SOLID)[0])).toEqual(near(dist2.mean));
+    expect(read(lines(svg, DOTTED)[0])).toEqual(near(dist2.median));
+    expect(read(lines(svg, '[stroke-width="6"]')[0])).toEqual(near(dist2.theory.exact));
+    const edge = (sign) => dist2.mean.map((mean, t) => mean + sign * 2 * dist2.stderr[t]);
+    expect(read(lines(svg, "[fill-opacity]")[0])).toEqual(near([...edge(-1), ...edge(1).reverse()]));
+    expect(words(svg)).toEqual(expect.arrayContaining(["measured mean", "± 2 standard errors"]));
+  });
+
   test("the mean stops where it is no longer reliable", async () => {
-    const result = await run({ ...small, methods: ["average-case"], instances: 2048 }, cpu);
+    const result = await run({ ...small, methods: ["average-case"], instances: 2048, tails: "off" }, cpu);
     const [{ meanReliableUntil }] = result.methods;
     expect(meanReliableUntil).toBeLessThan(20);
     expect(lines(plot(result), DOTTED)[0]).toHaveLength(meanReliableUntil + 1);
@@ -160,6 +176,7 @@ describe("convergence", () => {
   test("a diverging method leaves the frame to the others, and is named", async () => {
     const svg = plot(
       await run({ ...small, steps: 200, methods: ["extragradient", { name: "gradient", step: 9 }] }, cpu),
+      { statistic: "median" },
     );
     const converging = lines(svg, SOLID).at(-1);
     const height = Number(panels(svg)[0].querySelector("svg").getAttribute("height"));

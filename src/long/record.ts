@@ -69,7 +69,12 @@ export function checkRecord(given: unknown, summary: Uint8Array, kind: Kind, nam
   throw new InputError(name, `is a damaged ${kind}: its checksum does not match`);
 }
 
-export function partOf({ kind, ranges, sources, warnings }: RunRecord, bytes: Buffer, job: AnyJob, name: string): Part {
+export function partOf(
+  { kind, ranges, sources, warnings }: RunRecord,
+  bytes: Uint8Array,
+  job: AnyJob,
+  name: string,
+): Part {
   const instances = ranges.reduce((sum, { count }) => sum + count, 0);
   const summary = summaryFrom(bytes, job, instances);
   if (!summary) throw new InputError(name, `is a damaged ${kind}: its summary does not fit its spec`);

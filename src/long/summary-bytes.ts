@@ -29,10 +29,11 @@ export function summaryBytes(summary: Summary): Buffer {
 }
 
 /** Undefined unless the bytes hold this job's cells, each with this many instances. */
-export function summaryFrom(bytes: Buffer, job: AnyJob, instances: number): Summary | undefined {
+export function summaryFrom(bytes: Uint8Array, job: AnyJob, instances: number): Summary | undefined {
   const { cells } = job;
   if (bytes.length < 4 + CELL_BYTES * cells) return undefined;
-  const bins = bytes.readUInt32LE(4 * cells);
+  const numbers = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const bins = numbers.getUint32(4 * cells, true);
   const plainLength = 4 + CELL_BYTES * cells + BIN_BYTES * bins;
   if (bytes.length < plainLength) return undefined;
   const summary = { ...emptySummary(cells, bins), instances };
@@ -51,5 +52,5 @@ export function summaryFrom(bytes: Buffer, job: AnyJob, instances: number): Summ
   const weighted = emptyWeighted(plantedJobsOf(job).reduce((sum, { weighed }) => sum + weighed, 0));
   if (bytes.length !== plainLength + 8 + weighted.sums.byteLength) return undefined;
   bytesOf(weighted.sums).set(bytes.subarray(plainLength + 8));
-  return { ...summary, weighted: { ...weighted, instances: bytes.readDoubleLE(plainLength) } };
+  return { ...summary, weighted: { ...weighted, instances: numbers.getFloat64(plainLength, true) } };
 }

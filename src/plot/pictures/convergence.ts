@@ -79,11 +79,18 @@ function meanOf({ mean, stderr, reliableUntil }: Statistics): Required<Pick<Seri
   return { y, band: [edge(-1), edge(1)] };
 }
 
-export function estimatePicture(result: EstimateResult, { x, y = "dist2", ...choices }: Choices): Picture {
+/** The mean, unless a panel would have none that reaches the last step. */
+export function defaultStatistic(panels: (EstimateResult | FitResult)[], { y = "dist2" }: Choices): "mean" | "median" {
+  const hasWholeMean = ({ methods, spec }: EstimateResult): boolean =>
+    methods.some((method) => method[y as Metric].reliableUntil === spec.steps);
+  return panels.every((result) => hasWholeMean("validation" in result ? result.validation : result))
+    ? "mean"
+    : "median";
+}
+
+export function estimatePicture(result: EstimateResult, { x, y = "dist2", statistic = "mean" }: Choices): Picture {
   const metric = y as Metric;
   const { instances } = result.run;
-  // It takes three instances to vouch for a mean.
-  const { statistic = instances < 3 ? "median" : "mean" } = choices;
   const series = result.methods.map((method): Series => {
     const curves = method[metric];
     const { exact, limit }: Theory = Object(curves).theory ?? {};

@@ -6,7 +6,7 @@ import { describePoint } from "../../sweep/points.js";
 import type { SweepResult } from "../../sweep/sweep.js";
 import { type Choices, type Kind, refuseLargeSweep } from "../choices.js";
 import type { Key, Picture } from "../picture.js";
-import { estimatePicture, fitPicture, replayPicture, solvePicture } from "./convergence.js";
+import { defaultStatistic, estimatePicture, fitPicture, replayPicture, solvePicture } from "./convergence.js";
 import { equilibriumPicture } from "./equilibrium.js";
 import { regretPicture } from "./regret.js";
 import { spectrumPicture } from "./spectrum.js";
@@ -23,7 +23,11 @@ const PICTURES: Record<Kind, (result: never, choices: Choices) => Picture> = {
 
 const MOST_NOTES = 8;
 
-export function pictureOf(kind: Kind, result: Result<object>, choices: Choices): Picture {
+export function pictureOf(kind: Kind, result: Result<object>, given: Choices): Picture {
+  // The panels of a sweep share a legend, so they share a default.
+  const results = "points" in result ? (result as SweepResult).points.map((point) => point.result) : [result];
+  const hasMeans = kind === "estimate" || kind === "fit";
+  const choices: Choices = hasMeans ? { statistic: defaultStatistic(results as never[], given), ...given } : given;
   // A title names a file without its folders.
   const single = (one: Result<object>): Picture =>
     PICTURES[kind]({ ...one, spec: mapPaths(one.spec, (path) => path.replace(/^.*[\\/]/, "")) } as never, choices);
