@@ -44,7 +44,7 @@ export async function openFrame(
   kernelConstants: Constants,
 ): Promise<Frame> {
   const { sources, constants, blocks, lanes, work, scratchBlocks = 0 } = route.operator(on);
-  const team = teamOf(device, lanes);
+  const team = teamOf(device, lanes, blocks);
   const { LANES, GROUP } = team.constants;
   const skew = isGame(ensemble) && on === "operator";
   const parts = skew ? 2 : 1;
