@@ -61,7 +61,7 @@ function unreliable({ spec, problem, job }: Plan, methods: MethodResult[]): stri
 }
 
 function unplanted(plan: Plan, summary: Summary): string[] {
-  if (!plan.job.tails && typeof plan.spec.tails === "number" && plan.spec.tails > 0)
+  if (!plan.job.tails && typeof plan.spec.tails === "number")
     return ["No instances were planted: tails has no effect on this problem, at this size."];
   const reason = plan.spec.methods.map((_, index) => unusedBecause(plan, summary, index)).find(Boolean);
   return reason ? [`Planted instances are left out of the means: ${reason}.`] : [];
