@@ -74,7 +74,7 @@ test("over 200 seeds, intervals far in the tail cover the exact mean, and runs v
 
 test.each([
   [iid(6), ["average-case", "hamiltonian", "gmres"], 3, 1e7],
-  [game(6, 9, "uniform"), ["average-case", "conjugate-gradient"], 4, 2e6],
+  [game(6, 9, "uniform"), ["average-case", "conjugate-gradient"], 4, 4e6],
   [game(6, 9), ["conjugate-gradient"], 5, 2e6],
 ])("on %j planted instances agree with many plain ones", async (problem, methods, steps, instances) => {
   const plain = await estimate({ problem, methods, steps, instances, tails: "off" }, CPU);
