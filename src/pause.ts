@@ -21,3 +21,23 @@ export class Pauses {
     this.last = performance.now();
   }
 }
+
+/** Long work, written as a generator that yields wherever it may be paused. */
+export type Pausable<Answer> = Generator<void, Answer, void>;
+
+export async function withPauses<Answer>(work: Pausable<Answer>, signal?: AbortSignal): Promise<Answer> {
+  signal?.throwIfAborted();
+  const pauses = new Pauses(signal);
+  for (;;) {
+    const { done, value } = work.next();
+    if (done) return value;
+    if (pauses.due) await pauses.take();
+  }
+}
+
+export function withoutPauses<Answer>(work: Pausable<Answer>): Answer {
+  for (;;) {
+    const { done, value } = work.next();
+    if (done) return value;
+  }
+}

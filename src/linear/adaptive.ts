@@ -3,6 +3,7 @@
  * orthonormal in ⟨q_i, w_j⟩, where w is p for the energy and q for the residual. Every step projects the true residual
  * on all kept directions, so rounding leaves no floor.
  */
+import type { Pausable } from "../pause.js";
 import type { Curves } from "./iterate.js";
 import type { Adaptive } from "./procedure.js";
 import { addScaled, dot, type Space } from "./space.js";
@@ -12,7 +13,7 @@ export const STALLED = 0.81;
 /** A new direction is rounding noise once less than this many roundoffs of its length are left. */
 export const EXHAUSTED = 64;
 
-export function adapt(space: Space, { minimise, keepsAll, period }: Adaptive, steps: number): Curves {
+export function* adapt(space: Space, { minimise, keepsAll, period }: Adaptive, steps: number): Pausable<Curves> {
   const e = space.start.slice();
   const r = new Float64Array(e.length);
   const kept: { p: Float64Array; q: Float64Array; w: Float64Array }[] = [];
@@ -46,6 +47,7 @@ export function adapt(space: Space, { minimise, keepsAll, period }: Adaptive, st
 
   for (let t = 0; t <= steps; t++) {
     if (t > 0 && t % period === 0) {
+      yield;
       addDirection();
       const before = dot(r, r);
       for (const { p, q, w } of kept) {

@@ -1,5 +1,6 @@
 /** Runs a table in f64. It is the reference back end on an instance, and the theory on a law. */
 import type { Wide } from "../engine/wide.js";
+import type { Pausable } from "../pause.js";
 import { addScaled, type Space } from "./space.js";
 import type { LongTable, Table } from "./table.js";
 
@@ -9,11 +10,11 @@ export interface Curves {
   residual2: Wide[];
 }
 
-export function iterate(space: Space, table: Table | LongTable): Curves {
+export function iterate(space: Space, table: Table | LongTable): Pausable<Curves> {
   return table.kind === "long" ? iterateLong(space, table) : iterateShort(space, table);
 }
 
-function iterateShort(space: Space, table: Table): Curves {
+function* iterateShort(space: Space, table: Table): Pausable<Curves> {
   const e = space.start.slice();
   const move = new Float64Array(e.length);
   let g = new Float64Array(e.length);
@@ -29,6 +30,7 @@ function iterateShort(space: Space, table: Table): Curves {
       curves.residual2.push({ value: residual2 / initial, exponent });
     }
     if (row === table.step.length) return curves;
+    yield;
 
     const octaves = excessOctaves(dist2);
     if (octaves !== 0) for (const vector of [e, move, g, previousG]) vector.set(vector.map((v) => v * 2 ** -octaves));
@@ -57,7 +59,7 @@ function advance(
   }
 }
 
-function iterateLong(space: Space, { step, momenta }: LongTable): Curves {
+function* iterateLong(space: Space, { step, momenta }: LongTable): Pausable<Curves> {
   const e = space.start.slice();
   /** Each in the scale that e had at the time. */
   const moves: { move: Float64Array; exponent: number }[] = [];
@@ -71,6 +73,7 @@ function iterateLong(space: Space, { step, momenta }: LongTable): Curves {
     curves.dist2.push({ value: dist2 / initial, exponent });
     curves.residual2.push({ value: residual2 / initial, exponent });
     if (row === step.length) return curves;
+    yield;
 
     const octaves = excessOctaves(dist2);
     if (octaves !== 0) e.set(e.map((value) => value * 2 ** -octaves));

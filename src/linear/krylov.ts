@@ -1,4 +1,5 @@
 /** An operator in an orthonormal basis of its Krylov space, in f64. */
+import type { Pausable } from "../pause.js";
 import { EXHAUSTED } from "./adaptive.js";
 import { addScaled, dot, type Multiply, norm } from "./space.js";
 
@@ -15,16 +16,17 @@ export function columnStart(k: number, symmetric: boolean): number {
  * The first `steps` columns of the Hessenberg matrix, one after the other. Column k has rows 0 to k + 1 (Arnoldi), or
  * for a symmetric operator only the last two of them (Lanczos). Once the space is exhausted, the rest is zero.
  */
-export function krylovColumns(
+export function* krylovColumns(
   multiply: Multiply,
   start: Float64Array,
   steps: number,
   symmetric: boolean,
-): Float64Array {
+): Pausable<Float64Array> {
   const columns = new Float64Array(krylovLength(steps, symmetric));
   const initial = norm(start);
   const basis = [start.map((value) => value / initial)];
   for (let k = 0, at = 0; k < steps; k++) {
+    yield;
     const next = new Float64Array(start.length);
     multiply(basis[basis.length - 1], next);
     const before = dot(next, next);

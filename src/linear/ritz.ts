@@ -1,4 +1,5 @@
 /** Estimates of an operator's eigenvalues, from a Krylov space. */
+import { withoutPauses } from "../pause.js";
 import { columnStart, krylovColumns } from "./krylov.js";
 import type { Multiply } from "./space.js";
 
@@ -22,7 +23,7 @@ export async function ritzValues(
   symmetric: boolean,
 ): Promise<Ritz> {
   const { EigenvalueDecomposition, Matrix } = await import("ml-matrix");
-  const columns = krylovColumns(multiply, start, steps, symmetric);
+  const columns = withoutPauses(krylovColumns(multiply, start, steps, symmetric));
   const unit = columns.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) || 1;
   if (!Number.isFinite(unit) || columns.some(Number.isNaN)) return { values: [], exact: false };
   function entry(i: number, k: number): number {

@@ -1,6 +1,7 @@
 /** The curves that a method's polynomial P_t has under the limit law: ∫|P_t|² dμ, and the largest |P_t|². */
 import { times, toNumber, type Wide } from "../engine/wide.js";
 import { LIMITS } from "../limits.js";
+import { withoutPauses } from "../pause.js";
 import { exactLaw, hasExactLaw } from "./exact/law.js";
 import { type Curves, iterate } from "./iterate.js";
 import { atomSpace } from "./laws/atoms.js";
@@ -61,14 +62,14 @@ function computeTheory(problem: Problem, table: Table | LongTable): MethodTheory
   }
   const space = limitSpace(problem, table);
   if (space) {
-    const curves = iterate(space, table);
+    const curves = withoutPauses(iterate(space, table));
     add("limit", curves);
     if (problem.lawIsExact) add("exact", curves);
   }
   const atThisSize = exactSpace(problem, table);
-  if (atThisSize) add("exact", iterate(atThisSize, table));
+  if (atThisSize) add("exact", withoutPauses(iterate(atThisSize, table)));
   const worst = worstCaseSpace(problem, table);
-  if (worst) add("worstCase", iterate(worst, table));
+  if (worst) add("worstCase", withoutPauses(iterate(worst, table)));
   return theory;
 }
 

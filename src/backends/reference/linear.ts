@@ -5,6 +5,7 @@ import { iterate } from "../../linear/iterate.js";
 import { type KrylovJob, type LinearJob, NEVER, type PlantedJob } from "../../linear/job.js";
 import { krylovColumns } from "../../linear/krylov.js";
 import { samplePlanted } from "../../linear/tails/instance.js";
+import { withoutPauses } from "../../pause.js";
 
 /** The cells of one instance. */
 export function linearCells(job: LinearJob, index: number): Wide[] {
@@ -19,7 +20,9 @@ export function plantedCells(job: PlantedJob, index: number): { cells: Wide[]; w
 function cellsOn(instance: Instance, job: LinearJob): Wide[] {
   const cells = job.methods.flatMap((method) => {
     const space = instance.space(method.on);
-    const { dist2, residual2 } = method.kind === "adaptive" ? adapt(space, method, job.steps) : iterate(space, method);
+    const { dist2, residual2 } = withoutPauses(
+      method.kind === "adaptive" ? adapt(space, method, job.steps) : iterate(space, method),
+    );
     const halted = dist2.findIndex((value) => isWithin(squareRoot(value), job.tolerance));
     return [...dist2.flatMap((value, t) => [value, residual2[t]]), { value: halted < 0 ? NEVER : halted, exponent: 0 }];
   });
@@ -28,7 +31,10 @@ function cellsOn(instance: Instance, job: LinearJob): Wide[] {
 
 export function krylovCells({ ensemble, seed, on, steps, symmetric }: KrylovJob, index: number): Wide[] {
   const { start, evaluate } = sampleInstance(ensemble, seed, index).space(on);
-  return Array.from(krylovColumns(evaluate, start, steps, symmetric), (value) => ({ value, exponent: 0 }));
+  return Array.from(withoutPauses(krylovColumns(evaluate, start, steps, symmetric)), (value) => ({
+    value,
+    exponent: 0,
+  }));
 }
 
 function isWithin(dist: Wide, tolerance: number): boolean {
