@@ -1,5 +1,7 @@
 /** The tasks as users call them: each takes a spec, with or without a sweep. */
+
 import * as z from "zod";
+import { type Reading, withReading } from "./io/reading.js";
 import { estimate as estimateOnce } from "./linear/estimate.js";
 import { fit as fitOnce } from "./linear/fit/fit.js";
 import { fitSchema } from "./linear/fit/spec.js";
@@ -25,10 +27,12 @@ interface Task<Spec, Shown, More> {
 
 function task<Spec, Shown extends Result<object>, Given>(
   schema: z.ZodObject,
-  once: (spec: Spec, options?: Given) => Promise<Shown>,
+  once: (spec: Spec, options: Given, reading: Reading) => Promise<Shown>,
 ): Task<Spec, Shown, Omit<Given, keyof Options>> {
+  const read = (spec: Spec, options: Options<Shown>): Promise<Shown> =>
+    withReading(options, (reading, own) => once(spec, own as Given, reading));
   const sweepOrOnce = (spec: Spec, options = {}): Promise<unknown> =>
-    isSwept(spec) ? runSweep(spec, schema, options, once as never) : once(spec, options as Given);
+    isSwept(spec) ? runSweep(spec, schema, options, read as never) : read(spec, options);
   return sweepOrOnce as never;
 }
 

@@ -7,6 +7,7 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { InputError } from "../src/errors.js";
 import { loadMatrices, parseMatrices } from "../src/io/matrix-file.js";
+import { NO_FILES } from "../src/io/reading.js";
 import { loadTable } from "../src/io/table-file.js";
 import { toDense } from "../src/matrix.js";
 
@@ -313,10 +314,12 @@ describe("formats and files", () => {
 
   test("a table may be in any format, but is one matrix within its own limit", async () => {
     const table = { rows: 1, cols: 2, values: Float64Array.of(0, 5) };
-    expect(await loadTable(saved(market("coordinate real general", "1 2 1/1 2 5")))).toEqual(table);
-    expect(await loadTable(saved(npy("<i8", "1, 2", [0, 5])))).toEqual(table);
-    await expect(loadTable(saved(npy("<i8", "2, 1, 1", [0, 5])))).rejects.toThrow(/stack of 2 matrices/);
-    await expect(loadTable(saved(market("coordinate real general", "99999 99999 0")))).rejects.toThrow(/limit of 16,7/);
+    expect(await loadTable(saved(market("coordinate real general", "1 2 1/1 2 5")), NO_FILES)).toEqual(table);
+    expect(await loadTable(saved(npy("<i8", "1, 2", [0, 5])), NO_FILES)).toEqual(table);
+    await expect(loadTable(saved(npy("<i8", "2, 1, 1", [0, 5])), NO_FILES)).rejects.toThrow(/stack of 2 matrices/);
+    await expect(loadTable(saved(market("coordinate real general", "99999 99999 0")), NO_FILES)).rejects.toThrow(
+      /limit of 16,7/,
+    );
   });
 
   const shared = fileURLToPath(new URL("../../shared/matrices/format", import.meta.url));
@@ -333,7 +336,7 @@ describe("formats and files", () => {
       "pattern_symmetric.mtx": "0 0 1/0 0 1/1 1 0",
     };
     for (const name of readdirSync(shared)) {
-      const loading = loadMatrices(join(shared, name));
+      const loading = loadMatrices(join(shared, name), { note(): void {} });
       if (name === "complex.mtx") await expect(loading).rejects.toThrow(/line 1: complex/);
       else expect((await loading).matrices.map(rowsOf)).toEqual([gridOf(expected[name])]);
     }

@@ -6,6 +6,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { InputError } from "../src/errors.js";
 import { parseTable } from "../src/io/delimited/index.js";
 import * as browser from "../src/io/files.browser.js";
+import { NO_FILES } from "../src/io/reading.js";
 import { loadTable } from "../src/io/table-file.js";
 import { LIMITS } from "../src/limits.js";
 
@@ -191,16 +192,18 @@ describe("loadTable", () => {
 
   test("reads a spreadsheet's file", async () => {
     writeFileSync(path, "\ufeff1,2\r\n3,4\r\n");
-    expect(await loadTable(path)).toEqual({ rows: 2, cols: 2, values: Float64Array.of(1, 2, 3, 4) });
-    await expect(loadTable(path, AbortSignal.abort())).rejects.toMatchObject({ name: "AbortError" });
+    expect(await loadTable(path, NO_FILES)).toEqual({ rows: 2, cols: 2, values: Float64Array.of(1, 2, 3, 4) });
+    await expect(loadTable(path, { ...NO_FILES, signal: AbortSignal.abort() })).rejects.toMatchObject({
+      name: "AbortError",
+    });
   });
 
   test("names a file that is missing, not UTF-8 or too large", async () => {
-    await expect(loadTable(join(folder, "none.csv"))).rejects.toThrow(/none.csv: cannot be read/);
+    await expect(loadTable(join(folder, "none.csv"), NO_FILES)).rejects.toThrow(/none.csv: cannot be read/);
     writeFileSync(path, Buffer.from("\ufeff1,2", "utf16le"));
-    await expect(loadTable(path)).rejects.toThrow(/t.csv: is not UTF-8/);
+    await expect(loadTable(path, NO_FILES)).rejects.toThrow(/t.csv: is not UTF-8/);
     truncateSync(path, LIMITS.tableBytes + 1);
-    await expect(loadTable(path)).rejects.toThrow(/larger than the limit/);
+    await expect(loadTable(path, NO_FILES)).rejects.toThrow(/larger than the limit/);
   });
 
   test("a browser asks for the numbers", async () => {

@@ -1,4 +1,5 @@
 /** A table of numbers from a user's file. */
+
 import { nameOf } from "#files";
 import { InputError } from "../errors.js";
 import { formatCount } from "../format.js";
@@ -6,11 +7,12 @@ import { LIMITS } from "../limits.js";
 import { toDense } from "../matrix.js";
 import type { NumberTable } from "./delimited/index.js";
 import { loadMatrices } from "./matrix-file.js";
+import type { Reading } from "./reading.js";
 
 export type { NumberTable };
 
-export async function loadTable(path: string, signal?: AbortSignal): Promise<NumberTable> {
-  const { matrices, warnings, ...names } = await loadMatrices(path, signal);
+export async function loadTable(path: string, reading: Reading): Promise<NumberTable> {
+  const { matrices, ...names } = await loadMatrices(path, reading);
   if (matrices.length > 1)
     throw new InputError(nameOf(path), `is a stack of ${formatCount(matrices.length)} matrices; expected one table`);
   const [{ rows, cols }] = matrices;
@@ -20,5 +22,5 @@ export async function loadTable(path: string, signal?: AbortSignal): Promise<Num
       `has ${formatCount(rows)} × ${formatCount(cols)}, more than the limit of ${formatCount(LIMITS.tableEntries)} entries`,
     );
   }
-  return { rows, cols, values: toDense(matrices[0]).values, ...names, ...(warnings.length > 0 && { warnings }) };
+  return { rows, cols, values: toDense(matrices[0]).values, ...names };
 }

@@ -1,3 +1,4 @@
+import { NO_FILES, type Reading } from "../io/reading.js";
 import { checkSamplingOptions, type Options, type SamplingOptions } from "../options.js";
 import { resultHeader } from "../result.js";
 import { complete, type Prepared } from "../sampling.js";
@@ -12,14 +13,16 @@ import { estimateWarnings } from "./warnings.js";
 
 export async function estimate(
   spec: EstimateSpec,
-  options: SamplingOptions<EstimateResult> = {},
+  options: SamplingOptions<EstimateResult>,
+  reading: Reading,
 ): Promise<EstimateResult> {
   const began = performance.now();
-  return complete(await prepareEstimate(spec, checkSamplingOptions(options).signal), options, { began });
+  checkSamplingOptions(options);
+  return complete(await prepareEstimate(spec, reading), options, { began });
 }
 
-export async function prepareEstimate(spec: unknown, signal?: AbortSignal): Promise<Prepared<EstimateResult>> {
-  return preparePlan(await planEstimate(spec, signal));
+export async function prepareEstimate(spec: unknown, reading = NO_FILES): Promise<Prepared<EstimateResult>> {
+  return preparePlan(await planEstimate(spec, reading));
 }
 
 export function estimatePlan(plan: Plan, options: Options<EstimateResult>, began: number): Promise<EstimateResult> {

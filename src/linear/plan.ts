@@ -1,6 +1,8 @@
 /** From a spec to numbers: checks it, tunes its methods, and makes the job for a back end. */
+
 import { InputError } from "../errors.js";
 import { formatCount } from "../format.js";
+import { NO_FILES } from "../io/reading.js";
 import { LIMITS } from "../limits.js";
 import { check } from "../spec/check.js";
 import { distinctLabels } from "../spec/fields.js";
@@ -24,13 +26,12 @@ export interface Plan {
   places: PlannedTails["places"];
 }
 
-export async function planEstimate(input: unknown, signal?: AbortSignal): Promise<Plan> {
+export async function planEstimate(input: unknown, reading = NO_FILES): Promise<Plan> {
   const spec = check(estimateSchema, input);
-  const problem = await problemOf(spec.problem, spec, signal);
-  const warnings = [...(problem.warnings ?? [])];
+  const problem = await problemOf(spec.problem, spec, reading);
   for (const [index, method] of spec.methods?.entries() ?? [])
-    warnings.push(...(await prepareMethod(method, `methods[${index}]`, signal)));
-  return planFor(spec, { ...problem, warnings });
+    await prepareMethod(method, `methods[${index}]`, reading);
+  return planFor(spec, problem);
 }
 
 export function planFor({ methods: listed, ...spec }: CheckedEstimateSpec, problem: Problem): Plan {

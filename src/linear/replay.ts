@@ -2,6 +2,7 @@ import { toNumber } from "../engine/wide.js";
 import { InputError } from "../errors.js";
 import { execute } from "../execute.js";
 import { formatCount, formatValue } from "../format.js";
+import { type Reading, withReading } from "../io/reading.js";
 import { LIMITS } from "../limits.js";
 import { checkOptions, type Options } from "../options.js";
 import { type Result, resultHeader } from "../result.js";
@@ -24,8 +25,17 @@ export interface ReplayResult extends Result<FilledEstimateSpec> {
 
 /** One instance of an `estimate` spec: its matrix and start, and the curves that the back end finds on it. */
 export async function replay(spec: EstimateSpec, instance: number, options: Options = {}): Promise<ReplayResult> {
+  return withReading(checkOptions(options), (reading) => replayed(spec, instance, options, reading));
+}
+
+async function replayed(
+  spec: EstimateSpec,
+  instance: number,
+  options: Options,
+  reading: Reading,
+): Promise<ReplayResult> {
   const began = performance.now();
-  const plan = await planEstimate(spec, checkOptions(options).signal);
+  const plan = await planEstimate(spec, reading);
   const { seed, steps } = plan.job;
   if (!Number.isInteger(instance) || instance < 0 || instance >= plan.spec.instances) {
     const last = formatCount(plan.spec.instances - 1);

@@ -1,6 +1,8 @@
 /** Prepares a spec whose instances are to be spread over processes. */
+
 import * as z from "zod";
 import { InputError } from "../errors.js";
+import type { Reading } from "../io/reading.js";
 import { prepareEstimate } from "../linear/estimate.js";
 import { prepareEquilibrium } from "../online/equilibrium/equilibrium.js";
 import { prepareRegret } from "../online/regret/regret.js";
@@ -15,11 +17,11 @@ export const sharedTaskSchema = z.looseObject({
   payoff: z.unknown().optional(),
 });
 
-export async function prepareShared(spec: unknown, signal?: AbortSignal): Promise<Prepared> {
+export async function prepareShared(spec: unknown, reading: Reading): Promise<Prepared> {
   const { task, problem, payoff } = check(sharedTaskSchema, spec);
   if (typeof payoff === "function" || Object(problem).kind === "custom") {
     const field = typeof payoff === "function" ? "payoff" : "problem.sample";
     throw new InputError(field, "a function cannot be sent to another process; use a formula or matrices");
   }
-  return PREPARERS[task](spec, signal);
+  return PREPARERS[task](spec, reading);
 }

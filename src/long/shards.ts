@@ -5,6 +5,7 @@ import { binCount } from "../engine/summary.js";
 import { InputError } from "../errors.js";
 import { fillHere } from "../execute.js";
 import { formatCount, formatList, formatValue } from "../format.js";
+import { type Reading, withReading } from "../io/reading.js";
 import { LIMITS } from "../limits.js";
 import { checkSamplingOptions, type SamplingOptions } from "../options.js";
 import type { SampledResult, SampledSpec } from "../run.js";
@@ -44,15 +45,23 @@ export async function runShard(
   shard: Shard["shard"],
   options: SamplingOptions = {},
 ): Promise<Shard> {
+  return withReading(checkSamplingOptions(options), (reading, own) => shardOf(spec, shard, own, reading));
+}
+
+async function shardOf(
+  spec: SampledSpec,
+  shard: Shard["shard"],
+  options: SamplingOptions,
+  reading: Reading,
+): Promise<Shard> {
   const start = performance.now();
-  const { signal } = checkSamplingOptions(options);
   check(shardSchema, { shard });
-  const prepared = await prepareShared(spec, signal);
+  const prepared = await prepareShared(spec, reading);
   if (prepared.isEnough) throw new InputError("precision", "does not go with a shard, which cannot see the others");
   if (shard.count > prepared.instances) {
     throw new InputError("shard", `${formatCount(prepared.instances)} instances cannot fill ${shard.count} shards`);
   }
-  const identity = await identityOf(prepared.spec, signal);
+  const identity = await identityOf(prepared.spec, options.signal);
   const boundary = (index: number): number =>
     Number((BigInt(prepared.instances) * BigInt(index)) / BigInt(shard.count));
   const first = boundary(shard.index - 1);
@@ -85,13 +94,15 @@ export async function merge(
   if (!(Symbol.iterator in Object(shards) || Symbol.asyncIterator in Object(shards))) {
     throw new InputError("shards", `expected a list of shards, got ${formatValue(shards)}`);
   }
-  const merger = new Merger(signal);
-  let position = 0;
-  for await (const shard of shards) {
-    await merger.add(shard, names[position] ?? `shards[${position}]`);
-    position++;
-  }
-  return merger.finish();
+  return withReading({ signal }, async (reading) => {
+    const merger = new Merger(reading);
+    let position = 0;
+    for await (const shard of shards) {
+      await merger.add(shard, names[position] ?? `shards[${position}]`);
+      position++;
+    }
+    return merger.finish();
+  });
 }
 
 /** What cannot be inflated is empty, and so fails its checksum. */
@@ -110,10 +121,10 @@ class Merger {
   private withoutTails?: string;
   private job?: { first: RunRecord; name: string; prepared: Awaited<ReturnType<typeof prepareShared>>; tally: Tally };
 
-  constructor(private readonly signal?: AbortSignal) {}
+  constructor(private readonly reading: Reading) {}
 
   async add(given: unknown, name: string): Promise<void> {
-    this.signal?.throwIfAborted();
+    this.reading.signal?.throwIfAborted();
     const summary = inflated(Object(given).summary);
     const record = checkRecord(given, summary, "shard", name);
     this.job ??= await this.start(record, name);
@@ -132,8 +143,8 @@ class Merger {
   }
 
   private async start(first: RunRecord, name: string): Promise<NonNullable<Merger["job"]>> {
-    const prepared = await prepareShared(first.spec, this.signal);
-    const other = difference(first, await identityOf(prepared.spec, this.signal));
+    const prepared = await prepareShared(first.spec, this.reading);
+    const other = difference(first, await identityOf(prepared.spec, this.reading.signal));
     if (other) throw new InputError(name, `no longer matches its spec: ${other}`);
     return { first, name, prepared, tally: new Tally(prepared.job.cells) };
   }
@@ -145,7 +156,7 @@ class Merger {
     let [finisher, { execution }] = [prepared, tally];
     if (this.withoutTails !== undefined) {
       // Running them here could take as long as all the shards did.
-      finisher = await prepareShared({ ...first.spec, tails: "off" }, this.signal);
+      finisher = await prepareShared({ ...first.spec, tails: "off" }, this.reading);
       const warning = `${this.withoutTails} is from avgcase 0.1, which planted no instances, so tails is "off".`;
       execution = {
         ...execution,
@@ -153,7 +164,7 @@ class Merger {
         warnings: [...execution.warnings, warning],
       };
     }
-    return finisher.finish(execution, this.began, this.signal) as Promise<SampledResult>;
+    return finisher.finish(execution, this.began, this.reading.signal) as Promise<SampledResult>;
   }
 
   private refuseMissing(length: number): void {

@@ -1,16 +1,18 @@
 /** A table of losses or payoffs, from a file or from the spec itself. */
+
 import { InputError } from "../errors.js";
 import { formatCount } from "../format.js";
 import type { NumberTable } from "../io/delimited/index.js";
+import type { Reading } from "../io/reading.js";
 import { loadTable } from "../io/table-file.js";
 import { LIMITS } from "../limits.js";
 
 export async function tableOf(
   { file, matrix = [] }: { file?: string; matrix?: number[][] },
   field: string,
-  signal?: AbortSignal,
+  reading: Reading,
 ): Promise<NumberTable> {
-  if (file !== undefined) return loadTable(file, signal);
+  if (file !== undefined) return loadTable(file, reading);
   const [rows, cols] = [matrix.length, matrix[0].length];
   const ragged = matrix.findIndex((row) => row.length !== cols);
   if (ragged >= 0) {

@@ -1,6 +1,8 @@
 /** Runs a spec on a queue's workers. */
+
 import { BackendError, InputError } from "../errors.js";
 import { sentFiles } from "../io/files.js";
+import { type Reading, withReading } from "../io/reading.js";
 import { estimateSchema } from "../linear/spec.js";
 import { prepareShared, sharedTaskSchema } from "../long/prepare.js";
 import { equilibriumSchema } from "../online/equilibrium/spec.js";
@@ -56,15 +58,20 @@ class Client {
   constructor(private readonly address: Address) {}
 
   /** @param keep Whether the sum stays in Redis for now, so that a restarted sweep does not redo this point. */
-  async run(
+  run(spec: object, options: SamplingOptions<Result<object>>, { keep }: { keep: boolean }): Promise<Result<object>> {
+    return withReading(options, (reading, own) => this.submit(spec, own, reading, keep));
+  }
+
+  private async submit(
     spec: object,
     options: SamplingOptions<Result<object>>,
-    { keep }: { keep: boolean },
+    reading: Reading,
+    keep: boolean,
   ): Promise<Result<object>> {
     const began = performance.now();
     // Read once, so that the workers get the very bytes that the methods were tuned to.
     const files = await readFiles(spec, options.signal);
-    const prepared = await sentFiles.run(files, () => prepareShared(spec, options.signal));
+    const prepared = await sentFiles.run(files, () => prepareShared(spec, reading));
     const request = requestOf(prepared.spec, files);
     let submission: Submission | undefined;
 

@@ -55,7 +55,9 @@ export class Jobs {
     if (!board.id.startsWith(digest(text))) throw new InputError("request", "is damaged");
     await this.forgetEnded();
     const { spec, files } = await readRequest(text.toString(), (hash) => board.field(hash));
-    const prepared = await sentFiles.run(files, () => prepareShared(spec, this.options.signal));
+    // The client has read the same bytes, and shows the notes.
+    const reading = { signal: this.options.signal, note(): void {} };
+    const prepared = await sentFiles.run(files, () => prepareShared(spec, reading));
     const { runner } = await openBackend(prepared.job, this.options);
     runner.close();
     const known = { board, prepared, pace: new Pace(prepared.job, runner), usedAt: performance.now() };

@@ -1,7 +1,9 @@
 /** Matrix Market: a banner, comments, a size line, and an entry on each further line. */
+
 import { formatCount, formatList, formatValue } from "../../format.js";
 import { LIMITS } from "../../limits.js";
 import type { DenseMatrix, Matrix, SparseMatrix } from "../../matrix.js";
+import type { Reading } from "../reading.js";
 import { compress, type Entries } from "./compress.js";
 import { Scanner } from "./scanner.js";
 import { faultOfShape } from "./size.js";
@@ -28,13 +30,13 @@ interface Header {
   demand: string;
 }
 
-export function parseMatrixMarket(text: string, source: string, warnings: string[]): Matrix {
+export function parseMatrixMarket(text: string, source: string, note: Reading["note"]): Matrix {
   const scanner = new Scanner(text, source);
   const header = readHeader(scanner);
   const matrix = header.sparse ? readCoordinates(scanner, header) : readArray(scanner, header);
   // A cut inside the last number leaves no other trace.
   if (scanner.charactersLeft === 0 && /[\d.]/.test(text.slice(-1)))
-    warnings.push(`${source}, line ${scanner.line}: has no line end; check that its last number was not cut short`);
+    note(`${source}, line ${scanner.line}: has no line end; check that its last number was not cut short`);
   return matrix;
 }
 

@@ -1,5 +1,6 @@
 import { InputError } from "../../errors.js";
 import { formatCount } from "../../format.js";
+import type { Reading } from "../../io/reading.js";
 import { LIMITS } from "../../limits.js";
 import { checkOptions, type Options } from "../../options.js";
 import { resultHeader } from "../../result.js";
@@ -22,10 +23,11 @@ import { type CheckedFitSpec, type FitSpec, fitSchema } from "./spec.js";
 import { type Side, type Split, split } from "./split.js";
 import { fitWarnings } from "./warnings.js";
 
-export async function fit(input: FitSpec, options: Options = {}): Promise<FitResult> {
+export async function fit(input: FitSpec, options: Options, reading: Reading): Promise<FitResult> {
   const began = performance.now();
   const spec = check(fitSchema, input);
-  const sides = await split(spec, checkOptions(options).signal);
+  checkOptions(options);
+  const sides = await split(spec, reading);
   const { problem, instances } = sides.training;
   const total = instances + sides.validation.instances;
   const after = (earlier: number): Options => ({

@@ -1,5 +1,7 @@
 /** The instances to fit to, and others to validate on. */
+
 import { Draws, STREAM } from "../../engine/generator.js";
+import type { Reading } from "../../io/reading.js";
 import { type FilledProblem, problemOf } from "../problems/index.js";
 import type { Problem } from "../problems/problem.js";
 import type { CheckedFitSpec } from "./spec.js";
@@ -16,7 +18,6 @@ export interface Split {
   validation: Side & { spec: FilledProblem };
   /** For the user's own matrices: how many the fit sees, and which ones it does not. */
   own?: { seen: number; heldOut: number[] };
-  warnings: string[];
 }
 
 const SEEDS = 2 ** 53;
@@ -25,16 +26,16 @@ function seedAfter(seed: number, distance: number): number {
   return seed < SEEDS - distance ? seed + distance : seed - (SEEDS - distance);
 }
 
-export async function split(spec: CheckedFitSpec, signal?: AbortSignal): Promise<Split> {
+export async function split(spec: CheckedFitSpec, reading: Reading): Promise<Split> {
   const { problem: given, instances, seed, holdout } = spec;
   // Far from any seed that a person types, so that a later `estimate` is on unseen instances too.
   const training = { seed: seedAfter(seed, SEEDS / 2), instances };
   const validation = { seed: seedAfter(seed, 1), instances, spec: given };
-  const whole = await problemOf(given, training, signal);
+  const whole = await problemOf(given, training, reading);
   const { listed } = whole;
   if (!listed || given.kind !== "matrix") {
-    const fresh = whole.chunks ? await problemOf(given, validation, signal) : whole;
-    return { training: { ...training, problem: whole }, validation: { ...validation, problem: fresh }, warnings: [] };
+    const fresh = whole.chunks ? await problemOf(given, validation, reading) : whole;
+    return { training: { ...training, problem: whole }, validation: { ...validation, problem: fresh } };
   }
 
   const order = shuffled(listed.count, seed);
@@ -56,7 +57,6 @@ export async function split(spec: CheckedFitSpec, signal?: AbortSignal): Promise
         ? { ...validation, ...(await side(heldOut)), spec: heldOutSpec(given) }
         : { ...validation, ...(await side(order.toSorted((a, b) => a - b))) },
     own: { seen: seen.length, heldOut },
-    warnings: whole.warnings ?? [],
   };
 }
 

@@ -8,7 +8,7 @@ const FEWEST_SEEN = 30;
 const FEWEST_HELD_OUT = 10;
 
 export function fitWarnings(split: Split, validation: EstimateResult, margin: number): string[] {
-  return [...divergence(split, validation, margin), ...tooFew(split), ...split.warnings];
+  return [...divergence(split, validation, margin), ...tooFew(split)];
 }
 
 function divergence({ training }: Split, { spec, methods }: EstimateResult, margin: number): string[] {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Reading } from "../../io/reading.js";
 import { ellipseLaw, ellipseSchema } from "./ellipse.js";
 import type { Law } from "./law.js";
 import { betaLaw, betaSchema, exponentialLaw, exponentialSchema, uniformSchema } from "./line.js";
@@ -51,13 +52,13 @@ function remember(spec: ListSpec, list: List): Law {
 }
 
 /** Reads and checks a user's list, for `lawOf`. */
-export async function prepareList(spec: ListSpec, field: string, signal?: AbortSignal): Promise<List> {
-  const list = await loadList(spec, field, signal);
+export async function prepareList(spec: ListSpec, field: string, reading: Reading): Promise<List> {
+  const list = await loadList(spec, field, reading);
   remember(spec, list);
   return list;
 }
 
-/** Any law that a user gave must pass through here. Resolves to its warnings. */
-export async function prepareLaw(spec: LawSpec | undefined, field: string, signal?: AbortSignal): Promise<string[]> {
-  return spec?.kind === "eigenvalues" ? (await prepareList(spec, field, signal)).warnings : [];
+/** Any law that a user gave must pass through here. */
+export async function prepareLaw(spec: LawSpec | undefined, field: string, reading: Reading): Promise<void> {
+  if (spec?.kind === "eigenvalues") await prepareList(spec, field, reading);
 }

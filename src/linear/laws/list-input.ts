@@ -1,7 +1,9 @@
 /** A user's list of eigenvalues, from a spec or a file. */
+
 import * as z from "zod";
 import { InputError } from "../../errors.js";
 import { formatCount } from "../../format.js";
+import type { Reading } from "../../io/reading.js";
 import { loadTable } from "../../io/table-file.js";
 import { LIMITS } from "../../limits.js";
 import { fields } from "../../spec/fields.js";
@@ -23,21 +25,20 @@ export type ListSpec = z.output<typeof listSchema>;
 export interface List {
   re: Float64Array;
   im: Float64Array;
-  warnings: string[];
 }
 
 export function exactList(values: NonNullable<ListSpec["values"]>): List {
   const part = (index: 0 | 1): Float64Array =>
     Float64Array.from(values, (value) => (typeof value === "number" ? [value, 0] : value)[index]);
-  return { re: part(0), im: part(1), warnings: [] };
+  return { re: part(0), im: part(1) };
 }
 
 /** An eigensolver gives a zero as up to this share of the largest eigenvalue, of either sign. */
 const ROUNDING = 64 * Number.EPSILON;
 
-export async function loadList({ values, file = "" }: ListSpec, field: string, signal?: AbortSignal): Promise<List> {
+export async function loadList({ values, file = "" }: ListSpec, field: string, reading: Reading): Promise<List> {
   const source = values ? `${field}.values` : file;
-  const given = values ? exactList(values) : await readList(file, signal);
+  const given = values ? exactList(values) : await readList(file, reading);
   const largest = given.re.reduce((most, part, k) => Math.max(most, Math.hypot(part, given.im[k])), 0);
   if (largest === 0) throw new InputError(source, "every eigenvalue is 0, so every point is a solution");
   if (largest > LIMITS.scale ** 2 || largest < LIMITS.scale ** -2)
@@ -46,11 +47,12 @@ export async function loadList({ values, file = "" }: ListSpec, field: string, s
   const kept = (_: number, k: number): boolean => re[k] !== 0 || im[k] !== 0;
   const tiny = given.re.filter((part, k) => !kept(part, k) && (part !== 0 || given.im[k] !== 0)).length;
   const note = `${source}: values below ${ROUNDING.toPrecision(2)} of the largest count as 0 (${formatCount(tiny)} here).`;
-  return { re: re.filter(kept), im: im.filter(kept), warnings: [...given.warnings, ...(tiny > 0 ? [note] : [])] };
+  if (tiny > 0) reading.note(note);
+  return { re: re.filter(kept), im: im.filter(kept) };
 }
 
-async function readList(file: string, signal?: AbortSignal): Promise<List> {
-  const { rows, cols, values, warnings = [] } = await loadTable(file, signal);
+async function readList(file: string, reading: Reading): Promise<List> {
+  const { rows, cols, values } = await loadTable(file, reading);
   if (rows > 1 && cols > 2) {
     const shape = `${formatCount(rows)} × ${formatCount(cols)}`;
     throw new InputError(file, `is ${shape}; expected one column or row of eigenvalues, or two columns for re and im`);
@@ -67,9 +69,9 @@ async function readList(file: string, signal?: AbortSignal): Promise<List> {
       file,
       `has ${formatCount(count)} eigenvalues; the limit is ${formatCount(LIMITS.eigenvalues)}`,
     );
-  if (cols !== 2) return { re: values, im: new Float64Array(count), warnings };
+  if (cols !== 2) return { re: values, im: new Float64Array(count) };
   const [re, im] = [0, 1].map((column) => values.filter((_, i) => i % 2 === column));
   if (rows > 2 && re[0] * (re[0] - 1) === 0 && re.every((part, k) => part === re[0] + k))
-    warnings.push(`${file}: the first column is read as the real parts; delete it if it only numbers the rows`);
-  return { re, im, warnings };
+    reading.note(`${file}: the first column is read as the real parts; delete it if it only numbers the rows`);
+  return { re, im };
 }

@@ -1,5 +1,7 @@
 /** The list of methods. A new one is a file beside this and a name in `METHODS`. */
+
 import * as z from "zod";
+import type { Reading } from "../../io/reading.js";
 import { check } from "../../spec/check.js";
 import { prepareLaw } from "../laws/index.js";
 import type { Problem } from "../problems/problem.js";
@@ -54,13 +56,9 @@ export function asObject(method: z.output<typeof methodSchema>): MethodObject {
   return typeof method === "string" ? check(methodObjectSchema, { name: method }) : method;
 }
 
-/** Reads what a method needs before `tune`. Resolves to the warnings. */
-export function prepareMethod(
-  method: z.output<typeof methodSchema>,
-  field: string,
-  signal?: AbortSignal,
-): Promise<string[]> {
-  return prepareLaw(typeof method === "object" && "law" in method ? method.law : undefined, `${field}.law`, signal);
+/** Reads what a method needs before `tune`. */
+export function prepareMethod(method: z.output<typeof methodSchema>, field: string, reading: Reading): Promise<void> {
+  return prepareLaw(typeof method === "object" && "law" in method ? method.law : undefined, `${field}.law`, reading);
 }
 
 export function tune(spec: MethodObject, context: Context): Tuned<MethodObject> {

@@ -1,7 +1,9 @@
 /** Matrices from the user's own function, which runs on the calling thread. */
+
 import * as z from "zod";
 import type { Range } from "../../engine/backend.js";
 import { Draws, STREAM, unitUniform } from "../../engine/generator.js";
+import type { Reading } from "../../io/reading.js";
 import { matrixOfRows } from "../../matrix.js";
 import { fields } from "../../spec/fields.js";
 import type { Ensemble } from "../ensemble.js";
@@ -41,7 +43,7 @@ export async function custom(
   { sample, as, law }: z.output<typeof customSchema>,
   seed: number,
   instances: number,
-  signal?: AbortSignal,
+  reading: Reading,
 ): Promise<Problem> {
   function draw(instance: number): Analysed {
     const field = `problem.sample(random, ${instance})`;
@@ -68,9 +70,9 @@ export async function custom(
   }
   const problem = { ...(await listedProblem(pilot, listing, false)), chunks: { chunk, ensembleOf }, original };
   if (!law) return { ...problem, warnings: [ASSUMED] };
-  const warnings = await prepareLaw(law, "problem.law", signal);
+  await prepareLaw(law, "problem.law", reading);
   // A real law on an operator that is not positive can only be the Hamiltonian's, which does not give the operator's curves.
-  return { ...problem, law, warnings, lawIsAssumed: lawOf(law).real === (problem.spectrum === "complex") };
+  return { ...problem, law, lawIsAssumed: lawOf(law).real === (problem.spectrum === "complex") };
 }
 
 const ASSUMED =

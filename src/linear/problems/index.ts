@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Reading } from "../../io/reading.js";
 import { bilinear, bilinearSchema } from "./bilinear.js";
 import { custom, customSchema } from "./custom.js";
 import { iid, iidSchema } from "./iid.js";
@@ -21,7 +22,7 @@ export type FilledProblem = z.output<typeof problemSchema>;
 export async function problemOf(
   spec: FilledProblem,
   job: { seed: number; instances: number },
-  signal?: AbortSignal,
+  reading: Reading,
 ): Promise<Problem> {
   switch (spec.kind) {
     case "bilinear":
@@ -31,10 +32,10 @@ export async function problemOf(
     case "least-squares":
       return leastSquares(spec);
     case "matrix":
-      return matrix(spec, signal);
+      return matrix(spec, reading);
     case "custom":
-      return custom(spec, job.seed, job.instances, signal);
+      return custom(spec, job.seed, job.instances, reading);
     default:
-      return normal(spec, signal);
+      return normal(spec, reading);
   }
 }

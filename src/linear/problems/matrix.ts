@@ -1,8 +1,10 @@
 /** The user's own matrices. Instance i is the next of them in turn, with a random start. */
+
 import * as z from "zod";
 import { InputError } from "../../errors.js";
 import { formatCount } from "../../format.js";
 import { loadMatrices } from "../../io/matrix-file.js";
+import type { Reading } from "../../io/reading.js";
 import { LIMITS } from "../../limits.js";
 import { type Matrix, matrixOfRows } from "../../matrix.js";
 import { Pauses } from "../../pause.js";
@@ -40,10 +42,10 @@ export const matrixSchema = fields({
 
 type MatrixSpec = z.output<typeof matrixSchema>;
 
-export async function matrix(spec: MatrixSpec, signal?: AbortSignal): Promise<Problem> {
-  const { named, warnings } = await readAll(spec, signal);
+export async function matrix(spec: MatrixSpec, reading: Reading): Promise<Problem> {
+  const named = await readAll(spec, reading);
   const list: Analysed[] = [];
-  const pauses = new Pauses(signal);
+  const pauses = new Pauses(reading.signal);
   for (const [field, given] of named) {
     list.push(analyse(given, spec.as, field));
     if (pauses.due) await pauses.take();
@@ -54,15 +56,11 @@ export async function matrix(spec: MatrixSpec, signal?: AbortSignal): Promise<Pr
     const { rows: length, cols, values } = list[index].matrix;
     return Array.from({ length }, (_, i) => Array.from(values.subarray(i * cols, (i + 1) * cols)));
   }
-  return { ...(await problemOf(list)), warnings, listed: { count: list.length, subset, rows } };
+  return { ...(await problemOf(list)), listed: { count: list.length, subset, rows } };
 }
 
-async function readAll(
-  { files = [], matrices = [] }: MatrixSpec,
-  signal?: AbortSignal,
-): Promise<{ named: [string, Matrix][]; warnings: string[] }> {
+async function readAll({ files = [], matrices = [] }: MatrixSpec, reading: Reading): Promise<[string, Matrix][]> {
   const named: [string, Matrix][] = [];
-  const warnings: string[] = [];
   let entries = 0;
   function add(field: string, given: Matrix): void {
     entries += Math.min(given.rows * given.cols, LIMITS.denseEntries);
@@ -73,10 +71,9 @@ async function readAll(
   for (const [index, rows] of matrices.entries())
     add(`problem.matrices[${index}]`, matrixOfRows(rows, `problem.matrices[${index}]`));
   for (const file of files) {
-    const loaded = await loadMatrices(file, signal);
-    warnings.push(...loaded.warnings);
+    const loaded = await loadMatrices(file, reading);
     for (const [index, given] of loaded.matrices.entries())
       add(loaded.matrices.length > 1 ? `${file}, matrix ${index + 1}` : file, given);
   }
-  return { named, warnings };
+  return named;
 }

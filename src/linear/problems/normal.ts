@@ -1,6 +1,8 @@
 /** Normal matrices whose eigenvalues are drawn, each on its own, from a law. */
+
 import type * as z from "zod";
 import { InputError } from "../../errors.js";
+import type { Reading } from "../../io/reading.js";
 import { LIMITS } from "../../limits.js";
 import { count, fields } from "../../spec/fields.js";
 import type { Cloud, Line } from "../ensemble.js";
@@ -42,7 +44,7 @@ const AROUND_ORIGIN = ["average-case", "chebyshev", "polyak", "nesterov", "hamil
 
 export async function normal(
   { dim, ...law }: z.output<(typeof normalSchemas)[number]>,
-  signal?: AbortSignal,
+  reading: Reading,
 ): Promise<Problem> {
   const common = { law: law satisfies LawSpec, lawIsExact: true };
   function onLine(unit: number, line: Line, methods = ON_LINE): Problem {
@@ -68,13 +70,12 @@ export async function normal(
     case "exponential":
       return onLine(law.mean, { kind: "exponential" });
     case "eigenvalues": {
-      const { warnings, ...list } = await prepareList(law, "problem", signal);
+      const list = await prepareList(law, "problem", reading);
       const { modulus, squared } = lawOf(law);
       const [re, im] = [list.re, list.im].map((parts) => parts.map((part) => part / modulus.max));
-      const problem = isReal(list)
+      return isReal(list)
         ? onLine(modulus.max, { kind: "list", values: re }, squared ? AROUND_ORIGIN : ON_LINE)
         : inPlane(modulus.max, { kind: "list", re, im }, squared ? AROUND_ORIGIN : IN_PLANE);
-      return { ...problem, warnings };
     }
   }
 }

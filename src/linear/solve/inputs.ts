@@ -1,17 +1,14 @@
 /** Reads and checks the matrices and vectors of a `solve` spec. */
+
 import * as z from "zod";
 import { InputError } from "../../errors.js";
 import { formatCount, formatNumber, formatValue } from "../../format.js";
 import { loadMatrices } from "../../io/matrix-file.js";
+import type { Reading } from "../../io/reading.js";
 import { LIMITS } from "../../limits.js";
 import { type Matrix, matrixOfRows, type SparseMatrix, toDense } from "../../matrix.js";
 import { check } from "../../spec/check.js";
 import { count, fields } from "../../spec/fields.js";
-
-export interface Reading {
-  signal?: AbortSignal;
-  warnings: string[];
-}
 
 export async function readMatrix(given: unknown, field: string, reading: Reading): Promise<Matrix> {
   const isObject = typeof given === "object" && given !== null && !isList(given);
@@ -68,10 +65,9 @@ function numbers(given: unknown, field: string): Float64Array {
   return new Float64Array(given);
 }
 
-async function readFile(path: string, field: string, { signal, warnings }: Reading): Promise<Matrix> {
+async function readFile(path: string, field: string, reading: Reading): Promise<Matrix> {
   if (path === "") throw new InputError(field, "the file name is empty");
-  const loaded = await loadMatrices(path, signal);
-  warnings.push(...loaded.warnings);
+  const loaded = await loadMatrices(path, reading);
   if (loaded.matrices.length === 1) return loaded.matrices[0];
   throw new InputError(path, `holds ${formatCount(loaded.matrices.length)} matrices, and ${field} takes one`);
 }

@@ -1,4 +1,5 @@
 import { sourceInF64 } from "../../in-f64.js";
+import type { Reading } from "../../io/reading.js";
 import { checkOptions, type Options } from "../../options.js";
 import { resultHeader } from "../../result.js";
 import { check } from "../../spec/check.js";
@@ -12,15 +13,16 @@ import { DEFAULT_STEPS, type SolveSpec, solveSchema } from "./spec.js";
 import { systemOf } from "./system.js";
 import { needsSquare, needsTranspose, solveTuned } from "./tuned.js";
 
-export async function solve(input: SolveSpec, options: Options = {}): Promise<SolveResult> {
+export async function solve(input: SolveSpec, options: Options, reading: Reading): Promise<SolveResult> {
   const began = performance.now();
   const spec = check(solveSchema, input);
   const { signal, onProgress } = checkOptions(options);
   const source = sourceInF64("solve", options);
 
   const method = asObject(spec.method);
-  const warnings = await prepareMethod(method, "method", signal);
-  const system = await systemOf(spec, { signal, warnings });
+  await prepareMethod(method, "method", reading);
+  const warnings: string[] = [];
+  const system = await systemOf(spec, reading, warnings);
   const steps = spec.steps ?? listedSteps(method);
   const course = new Course(system, spec.tolerance, steps, warnings, {
     signal,

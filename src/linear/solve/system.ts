@@ -1,9 +1,11 @@
 /** A matrix, a game and a user's operator as one thing: F(x) = A x − b, with its products counted. */
+
 import { Draws, STREAM } from "../../engine/generator.js";
 import { InputError } from "../../errors.js";
 import { formatCount, formatValue } from "../../format.js";
+import type { Reading } from "../../io/reading.js";
 import { addScaled, dot, type Multiply, norm } from "../space.js";
-import { isList, type Reading, readMatrix, readVector } from "./inputs.js";
+import { isList, readMatrix, readVector } from "./inputs.js";
 import { type Products, productsWith } from "./products.js";
 import type { CheckedSolveSpec, Operator } from "./spec.js";
 import { Workspace } from "./workspace.js";
@@ -31,7 +33,7 @@ const NOT_ROUNDING = 1e-9;
 
 const FORMS = { matrix: ["rhs"], game: ["linearX", "linearY"], operator: [] } as const;
 
-export async function systemOf(spec: CheckedSolveSpec, reading: Reading): Promise<System> {
+export async function systemOf(spec: CheckedSolveSpec, reading: Reading, warnings: string[]): Promise<System> {
   const [form, other] = (Object.keys(FORMS) as (keyof typeof FORMS)[]).filter((key) => spec[key] !== undefined);
   if (!form) throw new InputError("matrix", "missing; give matrix and rhs, a game, or in the library an operator");
   if (other) throw new InputError(other, `does not go with ${form}; give one of them`);
@@ -39,7 +41,7 @@ export async function systemOf(spec: CheckedSolveSpec, reading: Reading): Promis
     const stray = owner !== form && keys.find((key) => spec[key] !== undefined);
     if (stray) throw new InputError(stray, `goes with ${owner}, not with ${form}`);
   }
-  if (spec.operator) return operatorSystem(spec.operator, await readVector(spec.start, "start", reading), reading);
+  if (spec.operator) return operatorSystem(spec.operator, await readVector(spec.start, "start", reading), warnings);
 
   const matrix = await readMatrix(spec[form], form, reading);
   const { rows, cols } = matrix;
@@ -105,7 +107,7 @@ function linearSystem(
   return { rows, cols, start, workspace, measure, multiply, transposed, structure, reference, counter };
 }
 
-function operatorSystem(operator: Operator, start: Float64Array, { warnings }: Reading): System {
+function operatorSystem(operator: Operator, start: Float64Array, warnings: string[]): System {
   const size = start.length;
   const counter = { matvecs: 0 };
   function residual(x: Float64Array, into: Float64Array): number {

@@ -1,6 +1,7 @@
 import { InputError } from "../../errors.js";
 import { formatCount } from "../../format.js";
 import { sourceInF64 } from "../../in-f64.js";
+import type { Reading } from "../../io/reading.js";
 import { LIMITS } from "../../limits.js";
 import { checkOptions, type Options } from "../../options.js";
 import { Pauses } from "../../pause.js";
@@ -19,7 +20,11 @@ const WANTED = { onLine: 16_384, inPlane: 2048, mostInstances: 1024 };
 /** Later instances count in the histogram alone. */
 const LISTED = 20_000;
 
-export async function spectrum(input: SpectrumSpec, options: Options<SpectrumResult> = {}): Promise<SpectrumResult> {
+export async function spectrum(
+  input: SpectrumSpec,
+  options: Options<SpectrumResult>,
+  reading: Reading,
+): Promise<SpectrumResult> {
   const began = performance.now();
   const given = check(spectrumSchema, input);
   const { signal, onProgress } = checkOptions(options);
@@ -27,7 +32,7 @@ export async function spectrum(input: SpectrumSpec, options: Options<SpectrumRes
   const problem = await problemOf(
     given.problem,
     { seed: given.seed, instances: given.instances ?? WANTED.mostInstances },
-    signal,
+    reading,
   );
   const each = eigenvalueCount(problem.ensemble);
   const ensemble = ensembleFor("dense", problem.ensemble, []);

@@ -1,6 +1,7 @@
 import { Cell } from "../../engine/statistics.js";
 import type { Summary } from "../../engine/summary.js";
 import { toNumber } from "../../engine/wide.js";
+import { NO_FILES, type Reading } from "../../io/reading.js";
 import { checkSamplingOptions, type SamplingOptions } from "../../options.js";
 import { resultHeader } from "../../result.js";
 import { complete, type Prepared } from "../../sampling.js";
@@ -14,14 +15,16 @@ import type { EquilibriumSpec } from "./spec.js";
 
 export async function equilibrium(
   spec: EquilibriumSpec,
-  options: SamplingOptions<EquilibriumResult> = {},
+  options: SamplingOptions<EquilibriumResult>,
+  reading: Reading,
 ): Promise<EquilibriumResult> {
   const began = performance.now();
-  return complete(await prepareEquilibrium(spec, checkSamplingOptions(options).signal), options, { began });
+  checkSamplingOptions(options);
+  return complete(await prepareEquilibrium(spec, reading), options, { began });
 }
 
-export async function prepareEquilibrium(input: unknown, signal?: AbortSignal): Promise<Prepared<EquilibriumResult>> {
-  const plan = await planEquilibrium(input, signal);
+export async function prepareEquilibrium(input: unknown, reading = NO_FILES): Promise<Prepared<EquilibriumResult>> {
+  const plan = await planEquilibrium(input, reading);
   const { spec, job } = plan;
   return { spec, job, instances: spec.runs, finish: (...given) => resultOf(plan, ...given) };
 }

@@ -1,9 +1,11 @@
 /** From each form of payoff to the two players' actions and losses. */
+
 import { InputError } from "../../errors.js";
 import { Graph } from "../../expression/graph.js";
 import type { Formula } from "../../expression/operations.js";
 import { parseFormula } from "../../expression/parse.js";
 import { formatCount, formatList, formatValue } from "../../format.js";
+import type { Reading } from "../../io/reading.js";
 import { loadTable, type NumberTable } from "../../io/table-file.js";
 import { LIMITS } from "../../limits.js";
 import { type ActionSet, axisNames, ballOf, bindAxes, defaultGrid, gridOn, pointOf, tableActions } from "../actions.js";
@@ -31,7 +33,7 @@ export interface Continuum {
   regions: Region[];
 }
 
-export async function gameOf(spec: CheckedSpec, signal?: AbortSignal): Promise<Game> {
+export async function gameOf(spec: CheckedSpec, reading: Reading): Promise<Game> {
   const { payoff } = spec;
   if (typeof payoff !== "object") {
     const regions = PLAYERS.map((player) => regionOf(spec, player));
@@ -43,7 +45,7 @@ export async function gameOf(spec: CheckedSpec, signal?: AbortSignal): Promise<G
     for (const key of ["x", "y", "grid"] as const) {
       if (spec[key]) throw new InputError(key, "a table's actions are its rows and columns, so leave this out");
     }
-    return file ? tableGame(await loadTable(file, signal), file) : tableGame(tableOf(matrix ?? []), "payoff.matrix");
+    return file ? tableGame(await loadTable(file, reading), file) : tableGame(tableOf(matrix ?? []), "payoff.matrix");
   }
   if (keys.length !== 3 || !payoff.kind || objective === undefined || !radius) {
     const expected = 'expected file alone, matrix alone, or kind "robust" with objective and radius';

@@ -1,5 +1,7 @@
 /** From a spec to numbers: checks it, scales each player's learner, and makes the job for a back end. */
+
 import { InputError } from "../../errors.js";
+import type { Reading } from "../../io/reading.js";
 import { check } from "../../spec/check.js";
 import { type EquilibriumJob, equilibriumJob, type Player } from "../job.js";
 import { type LearnerObject, ruleOf, scaleOf } from "../learners.js";
@@ -25,11 +27,11 @@ const [DEFAULT_WORK, FEWEST_RUNS, MOST_RUNS] = [4e9, 4, 256];
  */
 const CALM = 0.5;
 
-export async function planEquilibrium(input: unknown, signal?: AbortSignal): Promise<Plan> {
+export async function planEquilibrium(input: unknown, reading: Reading): Promise<Plan> {
   const spec = check(equilibriumSchema, input);
   const { rounds, seed } = spec;
   const learner = typeof spec.learner === "string" ? check(gameLearnerSchema, { name: spec.learner }) : spec.learner;
-  const game = await gameOf(spec, signal);
+  const game = await gameOf(spec, reading);
   const steepness = game.sources.map((source, own) =>
     steepnessOf(source, (row, action, value) => {
       const where = own === 0 ? game.describe(action, row) : game.describe(row, action);

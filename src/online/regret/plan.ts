@@ -1,4 +1,5 @@
 /** From a `regret` spec to numbers: checks it, reads its losses, tunes its learners, and makes the job. */
+import type { Reading } from "../../io/reading.js";
 import { check } from "../../spec/check.js";
 import { distinctLabels } from "../../spec/fields.js";
 import { type RegretJob, regretJob } from "../job.js";
@@ -18,9 +19,9 @@ export interface RegretPlan {
 const ON_A_TABLE: LearnerObject["name"][] = ["ftpl", "optimistic-ftpl", "ftl", "hedge"];
 const ON_A_BOX: LearnerObject["name"][] = [...ON_A_TABLE, "gradient"];
 
-export async function planRegret(input: unknown, signal?: AbortSignal): Promise<RegretPlan> {
+export async function planRegret(input: unknown, reading: Reading): Promise<RegretPlan> {
   const spec = check(regretSchema, input);
-  const sequence = await sequenceOf(spec, signal);
+  const sequence = await sequenceOf(spec, reading);
   const { set, rows: rounds, steepness, unit } = sequence;
   const given = (spec.learners ?? (set.actions.shape ? ON_A_BOX : ON_A_TABLE)).map(learnerObject);
   const labels = distinctLabels(given);

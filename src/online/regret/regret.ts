@@ -1,6 +1,7 @@
 import { Cell } from "../../engine/statistics.js";
 import type { Summary } from "../../engine/summary.js";
 import { times, toNumber, type Wide } from "../../engine/wide.js";
+import { NO_FILES, type Reading } from "../../io/reading.js";
 import { checkSamplingOptions, type SamplingOptions } from "../../options.js";
 import { resultHeader } from "../../result.js";
 import { complete, type Prepared } from "../../sampling.js";
@@ -13,13 +14,18 @@ import type { RegretSpec } from "./spec.js";
 const TABLE_DIAMETER = 2;
 const F32_ROUNDS = 2 ** 20;
 
-export async function regret(spec: RegretSpec, options: SamplingOptions<RegretResult> = {}): Promise<RegretResult> {
+export async function regret(
+  spec: RegretSpec,
+  options: SamplingOptions<RegretResult>,
+  reading: Reading,
+): Promise<RegretResult> {
   const began = performance.now();
-  return complete(await prepareRegret(spec, checkSamplingOptions(options).signal), options, { began });
+  checkSamplingOptions(options);
+  return complete(await prepareRegret(spec, reading), options, { began });
 }
 
-export async function prepareRegret(input: unknown, signal?: AbortSignal): Promise<Prepared<RegretResult>> {
-  const plan = await planRegret(input, signal);
+export async function prepareRegret(input: unknown, reading = NO_FILES): Promise<Prepared<RegretResult>> {
+  const plan = await planRegret(input, reading);
   const { spec, job, sequence } = plan;
   return {
     spec,
@@ -69,8 +75,8 @@ function learnerResult({ spec, sequence, job, bounds }: RegretPlan, summary: Sum
   };
 }
 
-function regretWarnings({ spec, sequence }: RegretPlan, inF32: boolean): string[] {
-  const warnings = [...(sequence.warnings ?? [])];
+function regretWarnings({ spec }: RegretPlan, inF32: boolean): string[] {
+  const warnings: string[] = [];
   const kind = typeof spec.losses === "string" ? "formula" : spec.losses.kind;
   if (kind === "table" && (spec.domain || spec.grid)) {
     warnings.push("A table's columns are the actions, so domain and grid are not used.");

@@ -1,6 +1,8 @@
 /** The sequence of losses that a spec names: a formula, the chase or a table. */
+
 import { InputError } from "../../errors.js";
 import { formatCount } from "../../format.js";
+import type { Reading } from "../../io/reading.js";
 import { LIMITS } from "../../limits.js";
 import { type ActionSet, type Box, defaultGrid, gridOn, tableActions } from "../actions.js";
 import type { Losses } from "../job.js";
@@ -21,12 +23,11 @@ export interface Sequence extends Measured {
   /** The defaults that were used. */
   filled: { domain?: Box; grid?: number };
   names?: RegretResult["names"];
-  warnings?: string[];
 }
 
-export async function sequenceOf(spec: CheckedRegretSpec, signal?: AbortSignal): Promise<Sequence> {
+export async function sequenceOf(spec: CheckedRegretSpec, reading: Reading): Promise<Sequence> {
   const { losses, rounds = DEFAULT_ROUNDS } = spec;
-  if (typeof losses !== "string" && losses.kind === "table") return tableSequence(losses, spec.rounds, signal);
+  if (typeof losses !== "string" && losses.kind === "table") return tableSequence(losses, spec.rounds, reading);
   const domain = spec.domain ?? (typeof losses === "string" ? undefined : CHASE_DOMAIN);
   if (!domain) throw new InputError("domain", "missing; a formula needs [low, high] for each axis, such as [[-1, 1]]");
   const grid = spec.grid ?? defaultGrid(domain.length);
@@ -54,9 +55,9 @@ function chaseSequence(set: ActionSet, points: number, rows: number): Omit<Seque
 async function tableSequence(
   given: { file?: string; matrix?: number[][] },
   rounds: number | undefined,
-  signal?: AbortSignal,
+  reading: Reading,
 ): Promise<Sequence> {
-  const table = await tableOf(given, "losses", signal);
+  const table = await tableOf(given, "losses", reading);
   const rows = rounds ?? Math.min(table.rows, LIMITS.rounds);
   if (rows > table.rows) {
     throw new InputError(
@@ -77,7 +78,6 @@ async function tableSequence(
     ...withUnit({ ...source, steepness: steepnessOf(source, refuseEntry) }),
     filled: {},
     names: colNames || rowNames ? { actions: colNames, rounds: rowNames?.slice(0, rows) } : undefined,
-    warnings: table.warnings,
   };
 }
 
