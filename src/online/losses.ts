@@ -19,6 +19,13 @@ export interface Source {
   set: ActionSet;
 }
 
+export interface Measured extends Source {
+  steepness: Steepness;
+}
+
+/** Is told where a loss is not a finite number. */
+export type Refusal = (row: number, action: number, value: number) => never;
+
 export function isRandom(losses: Losses): boolean {
   return losses.kind === "program" && hasDraws(losses);
 }
@@ -81,8 +88,7 @@ export class Gauge {
   }
 }
 
-/** @param refuse Is told where a loss is not a finite number. */
-export function steepnessOf(source: Source, refuse: (row: number, action: number, value: number) => never): Steepness {
+export function steepnessOf(source: Source, refuse: Refusal): Steepness {
   const gauge = new Gauge(source.set, isRandom(source.losses));
   const read = rowReader(source.losses, source.set.actions.count);
   for (const [sample, row] of sampledRows(source).entries()) {

@@ -3,9 +3,11 @@
 import { InputError } from "../../errors.js";
 import type { Reading } from "../../io/reading.js";
 import { check } from "../../spec/check.js";
+import { bindAxes } from "../actions.js";
 import { type EquilibriumJob, equilibriumJob, type Player } from "../job.js";
 import { type LearnerObject, ruleOf, scaleOf } from "../learners.js";
-import { describeRefused, inUnits, steepnessOf, unitFor } from "../losses.js";
+import { describeRefused, inUnits, type Measured, type Refusal, steepnessOf, unitFor } from "../losses.js";
+import { withoutOffset } from "../offset.js";
 import { refuseUndefined } from "./defined.js";
 import { type Game, gameOf } from "./game.js";
 import { equilibriumSchema, type FilledEquilibriumSpec, type GameLearner, gameLearnerSchema, PLAYERS } from "./spec.js";
@@ -32,22 +34,17 @@ export async function planEquilibrium(input: unknown, reading: Reading): Promise
   const { rounds, seed } = spec;
   const learner = typeof spec.learner === "string" ? check(gameLearnerSchema, { name: spec.learner }) : spec.learner;
   const game = await gameOf(spec, reading);
-  const steepness = game.sources.map((source, own) =>
-    steepnessOf(source, (row, action, value) => {
-      const where = own === 0 ? game.describe(action, row) : game.describe(row, action);
-      throw new InputError(game.field, `${describeRefused(value)} at ${where}`);
-    }),
-  );
+  const sources = game.sources.map((_, own) => lossesOf(game, own));
   if (game.continuum) refuseUndefined(game.continuum.losses[0], game.continuum.regions, game.field);
 
-  const unit = unitFor(Math.max(...steepness.map(({ range }) => range)));
+  const unit = unitFor(Math.max(...sources.map(({ steepness }) => steepness.range)));
   const scales = { x: 0, y: 0 };
-  const players = game.sources.map((source, own): Player => {
-    const { set } = source;
+  const players = sources.map((source, own): Player => {
+    const { set, steepness } = source;
     const mine = learnerOf(learner, PLAYERS[own]);
-    const setting = { set, rounds, losses: steepness[own], field: "learner" };
+    const setting = { set, rounds, losses: steepness, field: "learner" };
     const optimistic = learner.name === "optimistic-ftpl";
-    const noise = CALM * steepness[own].slope * rounds ** (optimistic ? 0.25 : 0.5);
+    const noise = CALM * steepness.slope * rounds ** (optimistic ? 0.25 : 0.5);
     const scale = scaleOf(mine, setting, noise);
     scales[PLAYERS[own]] = scale;
     const rule = ruleOf(mine, scale, setting, unit, optimistic ? learner.guess : "none");
@@ -62,6 +59,21 @@ export async function planEquilibrium(input: unknown, reading: Reading): Promise
     ...(game.grid && { grid: game.grid }),
   };
   return { spec: filled, game, job, unit };
+}
+
+/** What one player learns from. */
+function lossesOf({ sources, continuum, field, describe }: Game, own: number): Measured {
+  const [source, opponent] = [sources[own], sources[1 - own]];
+  const refuse: Refusal = (row, action, value) => {
+    const where = own === 0 ? describe(action, row) : describe(row, action);
+    throw new InputError(field, `${describeRefused(value)} at ${where}`);
+  };
+  if (!continuum) return { ...source, steepness: steepnessOf(source, refuse) };
+  const bindings = {
+    ...bindAxes(PLAYERS[own], source.set, "column"),
+    ...bindAxes(PLAYERS[1 - own], opponent.set, "row"),
+  };
+  return withoutOffset(source, continuum.losses[own], bindings, refuse);
 }
 
 function learnerOf(learner: GameLearner, player: "x" | "y"): LearnerObject {

@@ -6,13 +6,11 @@ import { parseFormula } from "../../expression/parse.js";
 import { LIMITS } from "../../limits.js";
 import { type ActionSet, type Box, bindAxes, describePoint, pointOf } from "../actions.js";
 import { refuseUndefined } from "../equilibrium/defined.js";
-import type { Steepness } from "../learners.js";
-import { describeRefused, isRandom, type Source, sampleDraws, steepnessOf, tabulated } from "../losses.js";
+import { describeRefused, isRandom, type Measured, sampleDraws, tabulated } from "../losses.js";
+import { withoutOffset } from "../offset.js";
 import { type Binding, compileProgram } from "../program.js";
 
-export interface Measured extends Source {
-  steepness: Steepness;
-}
+export type { Measured };
 
 /** @param rows More than `rounds` repeats the last round, for a guess that is asked once more. */
 export function formulaLosses(text: string, set: ActionSet, rounds: number, rows: number, field: string): Measured {
@@ -24,8 +22,8 @@ export function formulaLosses(text: string, set: ActionSet, rounds: number, rows
   };
   const formula = parseFormula(text, Object.keys(bindings), field);
   const program = compileProgram(formula, bindings);
-  const source = { losses: tabulated({ losses: program, rows, set }), rows, set };
-  const steepness = steepnessOf(source, (row, action, value) => {
+  const whole = { losses: tabulated({ losses: program, rows, set }), rows, set };
+  const measured = withoutOffset(whole, formula, bindings, (row, action, value) => {
     const place = `${describePoint("x", pointOf(set, action))}, t = ${row + 1}`;
     throw new InputError(
       field,
@@ -33,7 +31,7 @@ export function formulaLosses(text: string, set: ActionSet, rounds: number, rows
     );
   });
   refuseHoles(formula, bindings, set, field);
-  return { ...source, steepness };
+  return measured;
 }
 
 /** Looks between the grid's points, in the first round. */

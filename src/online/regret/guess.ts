@@ -2,9 +2,9 @@
 import { InputError } from "../../errors.js";
 import type { Leader } from "../job.js";
 import type { Steepness } from "../learners.js";
-import { Gauge, inUnits, isRandom, sampleDraws, sampledRows } from "../losses.js";
+import { Gauge, inUnits, isRandom, type Measured, sampleDraws, sampledRows } from "../losses.js";
 import { rowReader } from "../program.js";
-import { formulaLosses, type Measured } from "./formula.js";
+import { formulaLosses } from "./formula.js";
 import type { Sequence } from "./sequence.js";
 
 export interface Guess {
