@@ -15,7 +15,7 @@ export interface Work {
   /** For instances that this thread makes: each range of at most `chunk` of them has a job of its own. */
   chunks?: { chunk: number; jobOf(range: Range): Promise<AnyJob> };
   /** Work for this thread, done while the back end runs its first ranges. */
-  meanwhile?(): void;
+  meanwhile?(signal?: AbortSignal): Promise<unknown> | unknown;
   /** Leaves the plain instances out, so that the summaries have only their weighted sums. */
   onlyPlanted?: boolean;
 }
@@ -94,8 +94,9 @@ async function fillOnce(
         if (!options.signal?.aborted) options.onRange(source.backend);
       },
     });
-    meanwhile?.();
-    await running;
+    // Both end before the runner is closed, whichever fails.
+    const ends = await Promise.allSettled([running, (async (): Promise<unknown> => meanwhile?.(options.signal))()]);
+    for (const end of ends) if (end.status === "rejected") throw end.reason;
     return source.backend;
   } finally {
     runner.close();
@@ -106,14 +107,14 @@ async function fillOnce(
 function withPlanted(job: AnyJob, runner: Runner, onlyPlanted = false): Runner {
   const tails = tailsOf(job);
   if (!tails) return runner;
-  const run: Runner["run"] = async (range, signal, use) => {
+  const run: Runner["run"] = async (range, signal, use, leading) => {
     const share = plantedRange(tails, range);
     const parts: WeightedSums[] = [];
     for (const planted of share.count > 0 ? tails.jobs.keys() : [])
       parts.push(await runner.weigh(planted, share, signal));
     const weighted = parts.length > 0 ? joinedWeighted(parts) : undefined;
-    if (onlyPlanted) use({ ...emptySummary(job.cells), instances: range.count, weighted });
-    else await runner.run(range, signal, (summary) => use({ ...summary, weighted }));
+    if (onlyPlanted) await use({ ...emptySummary(job.cells), instances: range.count, weighted }, []);
+    else await runner.run(range, signal, (summary, own) => use({ ...summary, weighted }, own), leading);
   };
   return { ...runner, run };
 }

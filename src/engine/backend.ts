@@ -15,6 +15,12 @@ export interface Job {
   work: number;
 }
 
+/** The values of a range's first instances. Each has, cell by cell, an f32 and then the exponent that goes with it. */
+export type Leading = Float32Array[];
+
+/** The summary is valid until this is done, so that a back end can use its buffers again. */
+export type UseSummary = (summary: Summary, leading: Leading) => Promise<void> | void;
+
 /** One job, made ready on one back end. */
 export interface Runner {
   /** Ranges to keep in flight. */
@@ -23,8 +29,8 @@ export interface Runner {
   grain: number;
   /** A cautious guess at the multiply-adds a second of one slot. */
   speed: number;
-  /** The summary is valid until `use` returns, so that a back end can use its buffers again. */
-  run(range: Range, signal: AbortSignal, use: (summary: Summary) => void): Promise<void>;
+  /** @param leading How many instances' own values `use` wants. It gets fewer if a batch holds fewer, and none in f64. */
+  run(range: Range, signal: AbortSignal, use: UseSummary, leading?: number): Promise<void>;
   /** The cells themselves, instance by instance, for a job whose values all fit in f32. */
   values(range: Range, signal: AbortSignal): Promise<Float32Array | Float64Array>;
   /** A range of the instances of one of the job's planted jobs. */

@@ -1,4 +1,5 @@
 /** Holds the values of a few thousand instances, and bins them cell by cell, so that one histogram is in cache at a time. */
+import type { Leading } from "../../engine/backend.js";
 import { EXTREME, MAX_KEY, type Summary } from "../../engine/summary.js";
 import type { Machine } from "./machine.js";
 
@@ -69,6 +70,21 @@ export class Block {
       }
     }
     return plain;
+  }
+
+  /** The first instances of the last `run`. */
+  leading(count: number): Leading {
+    const { cells, cellStride, at, machine } = this;
+    const [floats, integers] = [new Float32Array(machine.buffer), new Int32Array(machine.buffer)];
+    return Array.from({ length: count }, (_, i) => {
+      const own = new Float32Array(2 * cells);
+      for (let cell = 0; cell < cells; cell++) {
+        const word = (at.values + cell * cellStride + placeOf(i)) >>> 2;
+        own[2 * cell] = floats[word];
+        own[2 * cell + 1] = integers[word + 4];
+      }
+      return own;
+    });
   }
 
   /** The summary is valid until the next call. */

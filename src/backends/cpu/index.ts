@@ -17,8 +17,8 @@ export function openCpu(job: AnyJob, threads = coreCount()): OpenBackend {
     const worker = free.pop() ?? PooledWorker.take();
     return work(worker).finally(() => free.push(worker));
   }
-  const run: Runner["run"] = async (range, signal, use) =>
-    use(await onWorker((worker) => worker.run(job, range, signal)));
+  const run: Runner["run"] = (range, signal, use, leading) =>
+    onWorker(async (worker) => use(...(await worker.run(job, range, signal, leading))));
   const values: Runner["values"] = (range, signal) => onWorker((worker) => worker.ask("values", job, range, signal));
   const weigh: Runner["weigh"] = (planted, range, signal) =>
     onWorker((worker) => worker.ask("weighted", job, range, signal, { planted }));

@@ -25,10 +25,11 @@ export class PooledWorker {
   }
 
   /** The summary is valid until this worker's next range. */
-  async run(job: AnyJob, range: Range, signal: AbortSignal): Promise<Summary> {
+  async run(job: AnyJob, range: Range, signal: AbortSignal, leading?: number): Promise<Answers["summary"]> {
     const spare = this.spare?.starts.length === job.cells + 1 ? this.spare : undefined;
-    this.spare = await this.ask("summary", job, range, signal, { spare });
-    return this.spare;
+    const answer = await this.ask("summary", job, range, signal, { spare, leading });
+    [this.spare] = answer;
+    return answer;
   }
 
   async ask<Wanted extends keyof Answers>(
@@ -36,8 +37,9 @@ export class PooledWorker {
     job: AnyJob,
     range: Range,
     signal: AbortSignal,
-    details: Pick<Request, "spare" | "planted"> = {},
+    details: Pick<Request, "spare" | "leading" | "planted"> = {},
   ): Promise<Answers[Wanted]> {
+    signal.throwIfAborted();
     // A kernel cannot be interrupted, so an abort costs the thread.
     const abort = (): void => this.stop("it was stopped");
     signal.addEventListener("abort", abort);

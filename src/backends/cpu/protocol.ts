@@ -1,11 +1,11 @@
 /** What passes between the pool and a worker. */
-import type { Range } from "../../engine/backend.js";
+import type { Leading, Range } from "../../engine/backend.js";
 import type { Summary } from "../../engine/summary.js";
 import type { WeightedSums } from "../../engine/weighted.js";
 import type { AnyJob } from "../backend.js";
 
 export interface Answers {
-  summary: Summary;
+  summary: [Summary, Leading];
   values: Float32Array;
   weighted: WeightedSums;
 }
@@ -15,6 +15,8 @@ export interface Request {
   job?: AnyJob;
   range: Range;
   wanted: keyof Answers;
+  /** For a summary: how many of the first instances' own values go with it. */
+  leading?: number;
   /** For weighted sums: which of the job's planted jobs. */
   planted?: number;
   /** The last reply's buffers, to be filled again, so that a long run makes no garbage. */

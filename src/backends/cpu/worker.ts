@@ -1,6 +1,6 @@
 /** The script of a worker thread: runs ranges of one job at a time, and answers each with a summary or with its values. */
 import type { Range } from "../../engine/backend.js";
-import { copySummary, emptySummary, type Summary, SummaryTotal } from "../../engine/summary.js";
+import { copySummary, emptySummary, SummaryTotal } from "../../engine/summary.js";
 import { InputError, messageOf } from "../../errors.js";
 import { type AnyJob, plantedJobsOf } from "../backend.js";
 import { Block, type BlockKernel } from "./block.js";
@@ -51,29 +51,29 @@ class Task {
     return alike && this.machine.used - this.blockEnd <= KEPT_BYTES;
   }
 
-  private summarise({ first, count }: Range): Summary {
+  private summarise({ first, count }: Range, wanted: number): Answers["summary"] {
     const { block, total } = this;
-    if (count <= block.capacity) return block.run(this.kernel, first, count);
+    const summary = block.run(this.kernel, first, Math.min(block.capacity, count));
+    const leading = block.leading(Math.min(wanted, summary.instances));
+    if (count <= block.capacity) return [summary, leading];
     total.clear();
-    for (let done = 0; done < count; done += block.capacity) {
+    total.add(summary);
+    for (let done = block.capacity; done < count; done += block.capacity) {
       total.add(block.run(this.kernel, first + done, Math.min(block.capacity, count - done)));
     }
-    return total.current;
+    return [total.current, leading];
   }
 
-  private run(range: Range, into = emptySummary(this.job.cells)): Summary {
-    copySummary(this.summarise(range), into);
-    return into;
-  }
-
-  private values({ first, count }: Range): Float32Array<ArrayBuffer> {
-    return this.block.values(this.kernel, first, count);
-  }
-
-  answer({ range, wanted, spare, planted = 0 }: Request): [Answers[keyof Answers], ArrayBuffer[]] {
+  answer({ range, wanted, spare, leading = 0, planted = 0 }: Request): [Answers[keyof Answers], ArrayBuffer[]] {
     if (wanted === "weighted") return [this.weighers[planted].weigh(range), []];
-    const answer = wanted === "values" ? this.values(range) : this.run(range, spare);
-    return [answer, answer instanceof Float32Array ? [answer.buffer] : buffersOf(answer)];
+    if (wanted === "values") {
+      const values = this.block.values(this.kernel, range.first, range.count);
+      return [values, [values.buffer]];
+    }
+    const [summary, own] = this.summarise(range, leading);
+    const into = spare ?? emptySummary(this.job.cells);
+    copySummary(summary, into);
+    return [[into, own], buffersOf(into)];
   }
 }
 

@@ -1,5 +1,5 @@
 /** The plain f64 back end: one instance at a time, on the calling thread. */
-import type { Range } from "../../engine/backend.js";
+import type { Range, UseSummary } from "../../engine/backend.js";
 import { EXTREME, emptySummary, type Summary, SummaryTotal } from "../../engine/summary.js";
 import { addSums, emptyWeighted, isRare, SUM, SUMS_PER_CELL, type WeightedSums } from "../../engine/weighted.js";
 import { binOf, logRatio, ONE, squareRoot, type Wide } from "../../engine/wide.js";
@@ -13,7 +13,7 @@ export const REFERENCE_NAME = "plain f64, one thread";
 const BLOCK_VALUES = 2 ** 16;
 
 export function openReference(job: AnyJob): OpenBackend {
-  async function run({ first, count }: Range, signal: AbortSignal, use: (summary: Summary) => void): Promise<void> {
+  async function run({ first, count }: Range, signal: AbortSignal, use: UseSummary): Promise<void> {
     await pause(signal);
     const total = new SummaryTotal(job.cells);
     const block = Math.ceil(BLOCK_VALUES / job.cells);
@@ -26,7 +26,7 @@ export function openReference(job: AnyJob): OpenBackend {
         ),
       );
     }
-    use(total.current);
+    await use(total.current, []);
   }
   async function values({ first, count }: Range, signal: AbortSignal): Promise<Float64Array> {
     await pause(signal);

@@ -32,7 +32,7 @@ export class Batcher {
     { first, count }: Range,
     signal: AbortSignal,
     read: ReadCells<T>,
-    use: (cells: T, part: Range) => void,
+    use: (cells: T, part: Range) => Promise<void> | void,
   ): Promise<void> {
     for (let done = 0; done < count; ) {
       const part = {
@@ -43,7 +43,7 @@ export class Batcher {
       try {
         const values = batch.storage(VALUE_BYTES * this.cells * part.count);
         await this.program.compute(batch, part, values);
-        use(await read(batch, values, this.cells, part), part);
+        await use(await read(batch, values, this.cells, part), part);
         done += part.count;
       } catch (error) {
         if (!(error instanceof OutOfMemory) || part.count === 1) throw error;

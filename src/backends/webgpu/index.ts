@@ -1,5 +1,5 @@
 /** The WebGPU back end: a job's program computes the values of a batch of instances, and the reducer bins them. */
-import type { Range, Runner } from "../../engine/backend.js";
+import type { Leading, Range, Runner, UseSummary } from "../../engine/backend.js";
 import { type Summary, SummaryTotal } from "../../engine/summary.js";
 import { plusWeighted, type WeightedSums } from "../../engine/weighted.js";
 import type { PlantedJob } from "../../linear/job.js";
@@ -7,10 +7,11 @@ import { type AnyJob, type OpenBackend, plantedJobsOf } from "../backend.js";
 import { type Budget, budgetOf } from "./batch.js";
 import { Batcher } from "./batcher.js";
 import type { DeviceLease } from "./device.js";
+import { leadingReader } from "./leading.js";
 import { krylovProgram, linearProgram } from "./linear/program.js";
 import { onlineProgram } from "./online/program.js";
 import type { Program } from "./program.js";
-import { openReducer, readValues } from "./reducer.js";
+import { openReducer, type ReadCells, readValues } from "./reducer.js";
 import { plantedProgram } from "./tails/program.js";
 import { openWeigher, type Weigher } from "./weigher.js";
 
@@ -52,14 +53,20 @@ async function openRunner(job: AnyJob, lease: DeviceLease): Promise<Runner> {
   ]);
   const batcher = new Batcher(device, budget, program, job.cells);
 
-  async function run(range: Range, signal: AbortSignal, use: (summary: Summary) => void): Promise<void> {
+  async function run(range: Range, signal: AbortSignal, use: UseSummary, wanted = 0): Promise<void> {
     let total: SummaryTotal | undefined;
-    await batcher.run(range, signal, reduce, (summary, { count }) => {
-      if (count === range.count) return use(summary);
+    let leading: Leading | undefined;
+    const read: ReadCells<Summary> = async (...given) => {
+      const summary = await reduce(...given);
+      leading ??= await leadingReader(device, wanted)(...given);
+      return summary;
+    };
+    await batcher.run(range, signal, read, (summary, { count }) => {
+      if (count === range.count) return use(summary, leading ?? []);
       total ??= new SummaryTotal(job.cells);
       total.add(summary);
     });
-    if (total) use(total.current);
+    if (total) await use(total.current, leading ?? []);
   }
 
   async function values(range: Range, signal: AbortSignal): Promise<Float32Array> {
