@@ -10,6 +10,7 @@ import { dispose, InputError } from "../src/index.js";
 import { ballOf, bindAxes, gridOn, tableActions } from "../src/online/actions.js";
 import { equilibriumJob, NOISES, regretJob } from "../src/online/job.js";
 import { compileProgram } from "../src/online/program.js";
+import { withoutPauses } from "../src/pause.js";
 
 afterAll(dispose);
 
@@ -56,7 +57,7 @@ async function cpuCells(job, first, count = 1, key = EXTREME.lowKey) {
 }
 
 async function expectReference(job, run, tolerance = TOLERANCE) {
-  const expected = (job.task === "regret" ? regretCells : equilibriumCells)(job, run);
+  const expected = withoutPauses((job.task === "regret" ? regretCells : equilibriumCells)(job, run));
   const cells = await cpuCells(job, run);
   const wrong = cells.findIndex((value, cell) => !(Math.abs(value - expected[cell].value) <= tolerance));
   expect(wrong, `cell ${wrong} is ${cells[wrong]}, not ${expected[wrong]?.value}`).toBe(-1);

@@ -4,6 +4,7 @@ import { chi } from "../src/engine/chi.js";
 import { Draws } from "../src/engine/generator.js";
 import { estimate, replay } from "../src/index.js";
 import { planEstimate } from "../src/linear/plan.js";
+import { withoutPauses } from "../src/pause.js";
 
 const game = (rows, cols, more = {}) => ({ kind: "bilinear", rows, cols, ...more });
 const iid = (dim) => ({ kind: "iid", dim, center: 1, radius: 0.8 });
@@ -48,7 +49,7 @@ describe("the reduced engine has the dense engine's law", () => {
       methods: ["average-case", "extragradient", "polyak"],
     });
     const instances = Array.from({ length: COUNT }, (_, i) =>
-      linearCells(job, i).map(({ value, exponent }) => value * 2 ** exponent),
+      withoutPauses(linearCells(job, i)).map(({ value, exponent }) => value * 2 ** exponent),
     );
     const cells = [0, 1, 2].flatMap((method) =>
       [2, 3, 2 * STEPS, 2 * STEPS + 1].map((cell) => method * (2 * STEPS + 3) + cell),

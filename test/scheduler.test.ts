@@ -6,6 +6,7 @@ import type { Range, Runner } from "../src/engine/backend.js";
 import { schedule as scheduleRanges } from "../src/engine/scheduler.js";
 import { Cell } from "../src/engine/statistics.js";
 import { toNumber } from "../src/engine/wide.js";
+import { withoutPauses } from "../src/pause.js";
 import { Tally } from "../src/tally.js";
 
 const job = { cells: 1, work: 1 };
@@ -35,7 +36,7 @@ function counting(shape: Partial<Runner>, before: (range: Range) => unknown = ()
       try {
         await before(range);
         const values = Array.from({ length: range.count }, (_, i) => [{ value: range.first + i, exponent: 0 }]);
-        use(summarise(values, range.first));
+        use(withoutPauses(summarise(values, range.first)));
       } finally {
         log.running--;
       }
@@ -109,9 +110,11 @@ test("a tally with gaps is filled exactly, and counts no instance twice", async 
       const [tally, counted] = [new Tally(1), new Set()];
       for (const range of ranges) {
         const instances = Array.from({ length: range.count }, (_, i) => range.first + i);
-        const summary = summarise(
-          instances.map((value) => [{ value, exponent: 0 }]),
-          range.first,
+        const summary = withoutPauses(
+          summarise(
+            instances.map((value) => [{ value, exponent: 0 }]),
+            range.first,
+          ),
         );
         const fresh = instances.every((instance) => !counted.has(instance));
         expect(tally.add({ ranges: [range], summary, sources: [] })).toBe(fresh);

@@ -6,14 +6,17 @@ import { SummaryTotal } from "../src/engine/summary.js";
 import { binOf, squareRoot, toNumber, valueInBin, type Wide } from "../src/engine/wide.js";
 import { estimate } from "../src/linear/estimate.js";
 import { replay } from "../src/linear/replay.js";
+import { withoutPauses } from "../src/pause.js";
 
 const seeded = { seed: 1, numRuns: 200 };
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const plain = (wide: Wide) => toNumber(wide) as number;
 const summaryOf = (values: number[], first = 0, exponent = 0) =>
-  summarise(
-    values.map((value) => [{ value, exponent }]),
-    first,
+  withoutPauses(
+    summarise(
+      values.map((value) => [{ value, exponent }]),
+      first,
+    ),
   );
 const cellOf = (values: number[], exponent = 0) => new Cell(summaryOf(values, 0, exponent), 0);
 

@@ -14,6 +14,7 @@ import { parseFormula } from "../src/expression/parse.js";
 import { ballOf, bindAxes, gridOn, tableActions } from "../src/online/actions.js";
 import { equilibriumJob, NOISES, regretJob } from "../src/online/job.js";
 import { compileProgram } from "../src/online/program.js";
+import { withoutPauses } from "../src/pause.js";
 
 /** Both cross 32 bits. */
 const SEED = 2 ** 40 + 7;
@@ -88,7 +89,7 @@ async function onDevice(job, range = RANGE, limits = {}) {
 async function expectSameAsReference(job, range = RANGE) {
   const runs = await onDevice(job, range);
   for (const [run, cells] of runs.entries()) {
-    const expected = (job.task === "regret" ? regretCells : equilibriumCells)(job, range.first + run);
+    const expected = withoutPauses((job.task === "regret" ? regretCells : equilibriumCells)(job, range.first + run));
     const wrong = cells.findIndex(
       (value, cell) => !(Math.abs(value - expected[cell].value) <= 32 * EPSILON * job.rounds),
     );
@@ -113,9 +114,11 @@ const trimmed = (all) => ({
 });
 const summaryOf = (runs) =>
   trimmed(
-    summarise(
-      runs.map((cells) => cells.map((value) => ({ value, exponent: 0 }))),
-      RANGE.first,
+    withoutPauses(
+      summarise(
+        runs.map((cells) => cells.map((value) => ({ value, exponent: 0 }))),
+        RANGE.first,
+      ),
     ),
   );
 

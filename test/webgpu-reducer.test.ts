@@ -6,6 +6,7 @@ import { type DeviceLease, leaseDevice, releaseSharedDevice } from "../src/backe
 import { openReducer, type Reduce, VALUE_BYTES } from "../src/backends/webgpu/reducer.js";
 import { binCount, OCTAVES } from "../src/engine/summary.js";
 import { valueInBin } from "../src/engine/wide.js";
+import { withoutPauses } from "../src/pause.js";
 
 /** The bins that shaders/reduce/windows.wgsl takes at a time. */
 const WINDOW = 768;
@@ -46,7 +47,7 @@ async function onDevice(cells, budget = {}) {
 /** No tolerance: an f32's offset has 17 bits, so the reference's sums over up to 2¹⁹ values are exact too. */
 async function expectSameAsReference(cells, budget = {}) {
   const instances = listOf(cells[0].length, (i) => cells.map((values) => values[i]));
-  const expected = summarise(instances, FIRST);
+  const expected = withoutPauses(summarise(instances, FIRST));
   const bins = binCount(expected);
   expect(await onDevice(cells, budget)).toEqual({
     ...expected,

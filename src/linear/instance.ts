@@ -2,10 +2,20 @@
 import { chi } from "../engine/chi.js";
 import { matrixRow } from "../engine/entries.js";
 import { Draws, STREAM } from "../engine/generator.js";
+import { type Pausable, withoutPauses } from "../pause.js";
 import { drawFromCloud, drawFromLine } from "./eigenvalues.js";
 import type * as Forms from "./ensemble.js";
 import { type Bands, sampleBands, sampleBidiagonal, sampleHessenberg } from "./reduced.js";
-import { dot, gameSpace, hamiltonianSpace, type Multiply, operatorSpace, type Space, symmetricSpace } from "./space.js";
+import {
+  dot,
+  gameSpace,
+  hamiltonianSpace,
+  type Multiply,
+  operatorSpace,
+  rowByRow,
+  type Space,
+  symmetricSpace,
+} from "./space.js";
 import type { Target } from "./table.js";
 
 export type Rows = Float64Array[];
@@ -28,18 +38,22 @@ export interface Gram {
 export const FLAT_INDEX = 2 ** 31 - 1;
 
 export function sampleInstance(ensemble: Forms.Ensemble, seed: number, index: number): Instance {
+  return withoutPauses(drawInstance(ensemble, seed, index));
+}
+
+export function* drawInstance(ensemble: Forms.Ensemble, seed: number, index: number): Pausable<Instance> {
   const draws = new Draws(seed, index);
   const { size } = ensemble;
   const starts = (copies: number, length = size): Float64Array => randomStart(draws, copies, length);
   switch (ensemble.form) {
     case "game":
-      return game(denseGram(ensemble, draws), starts(2));
+      return game(yield* denseGram(ensemble, draws), starts(2));
     case "banded": {
       const { bands, start } = sampleBands(ensemble, draws);
       return game(bandedGram(bands), start);
     }
     case "squares":
-      return leastSquares(denseGram(ensemble, draws), starts(1), ensemble, draws);
+      return leastSquares(yield* denseGram(ensemble, draws), starts(1), ensemble, draws);
     case "bidiagonal": {
       const { bands, start } = sampleBidiagonal(ensemble, draws);
       return leastSquares(bandedGram(bands), start, ensemble, draws);
@@ -55,9 +69,9 @@ export function sampleInstance(ensemble: Forms.Ensemble, seed: number, index: nu
         starts(1),
       );
     case "square":
-      return square(shiftedRows(ensemble, draws), starts(1));
+      return square(yield* shiftedRows(ensemble, draws), starts(1));
     case "hessenberg":
-      return square(sampleHessenberg(ensemble, draws), new Float64Array(size).fill(1, 0, 1));
+      return square(yield* sampleHessenberg(ensemble, draws), new Float64Array(size).fill(1, 0, 1));
     case "spectra":
     case "matrices":
       return listed(ensemble, (index - ensemble.first) % ensemble.ranks.length, starts);
@@ -65,13 +79,16 @@ export function sampleInstance(ensemble: Forms.Ensemble, seed: number, index: nu
 }
 
 export function randomStart(draws: Draws, copies: number, length: number): Float64Array {
-  return Float64Array.from(
-    Array.from({ length: copies }, (_, copy) => [...draws.row(STREAM.start, copy, length)]).flat(),
-  );
+  const start = new Float64Array(copies * length);
+  for (let copy = 0; copy < copies; copy++) start.set(draws.row(STREAM.start, copy, length), copy * length);
+  return start;
 }
 
-function denseGram({ size, samples, entries }: Forms.GameEnsemble | Forms.SquaresEnsemble, draws: Draws): Gram {
-  const X = Array.from({ length: samples }, (_, row) =>
+function* denseGram(
+  { size, samples, entries }: Forms.GameEnsemble | Forms.SquaresEnsemble,
+  draws: Draws,
+): Pausable<Gram> {
+  const X = yield* rowByRow(samples, (row) =>
     matrixRow(draws, row, size, entries).map((entry) => entry / Math.sqrt(samples)),
   );
   return gramOfRows(X);
@@ -145,8 +162,11 @@ export function normal(blocks: [number, number][], parts: Float64Array): Instanc
   return { matrix: () => Array.from(start, (_, i) => row(i)), start, space: eitherSpace(A, H, start) };
 }
 
-export function shiftedRows({ size, radius, entries }: Omit<Forms.SquareEnsemble, "form">, draws: Draws): Rows {
-  return Array.from({ length: size }, (_, i) =>
+export function shiftedRows(
+  { size, radius, entries }: Omit<Forms.SquareEnsemble, "form">,
+  draws: Draws,
+): Pausable<Rows> {
+  return rowByRow(size, (i) =>
     matrixRow(draws, i, size, entries).map((entry, j) => (radius / Math.sqrt(size)) * entry + (i === j ? 1 : 0)),
   );
 }

@@ -2,7 +2,7 @@
 import type { Wide } from "../engine/wide.js";
 import type { Pausable } from "../pause.js";
 import { addScaled, type Space } from "./space.js";
-import type { LongTable, Table } from "./table.js";
+import { type LongTable, stagesOf, type Table } from "./table.js";
 
 /** Indexed by step, relative to dist² at the start. */
 export interface Curves {
@@ -10,11 +10,13 @@ export interface Curves {
   residual2: Wide[];
 }
 
-export function iterate(space: Space, table: Table | LongTable): Pausable<Curves> {
-  return table.kind === "long" ? iterateLong(space, table) : iterateShort(space, table);
+/** @param steps To stop before the table ends. */
+export function iterate(space: Space, table: Table | LongTable, steps = Infinity): Pausable<Curves> {
+  const rows = Math.min(table.step.length, steps * stagesOf(table));
+  return table.kind === "long" ? iterateLong(space, table, rows) : iterateShort(space, table, rows);
 }
 
-function* iterateShort(space: Space, table: Table): Pausable<Curves> {
+function* iterateShort(space: Space, table: Table, rows: number): Pausable<Curves> {
   const e = space.start.slice();
   const move = new Float64Array(e.length);
   let g = new Float64Array(e.length);
@@ -29,7 +31,7 @@ function* iterateShort(space: Space, table: Table): Pausable<Curves> {
       curves.dist2.push({ value: dist2 / initial, exponent });
       curves.residual2.push({ value: residual2 / initial, exponent });
     }
-    if (row === table.step.length) return curves;
+    if (row === rows) return curves;
     yield;
 
     const octaves = excessOctaves(dist2);
@@ -59,7 +61,7 @@ function advance(
   }
 }
 
-function* iterateLong(space: Space, { step, momenta }: LongTable): Pausable<Curves> {
+function* iterateLong(space: Space, { step, momenta }: LongTable, rows: number): Pausable<Curves> {
   const e = space.start.slice();
   /** Each in the scale that e had at the time. */
   const moves: { move: Float64Array; exponent: number }[] = [];
@@ -72,7 +74,7 @@ function* iterateLong(space: Space, { step, momenta }: LongTable): Pausable<Curv
     if (row === 0) initial = dist2;
     curves.dist2.push({ value: dist2 / initial, exponent });
     curves.residual2.push({ value: residual2 / initial, exponent });
-    if (row === step.length) return curves;
+    if (row === rows) return curves;
     yield;
 
     const octaves = excessOctaves(dist2);

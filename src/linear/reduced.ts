@@ -4,7 +4,9 @@
  */
 import { chi } from "../engine/chi.js";
 import { type Draws, STREAM } from "../engine/generator.js";
+import type { Pausable } from "../pause.js";
 import type { BandedEnsemble, BidiagonalEnsemble, HessenbergEnsemble } from "./ensemble.js";
+import { rowByRow } from "./space.js";
 
 /** Row i of the lower banded B, for G = B Bᵀ: its entries in columns i − 2, i − 1 and i. */
 export type Bands = [second: number, first: number, diagonal: number][];
@@ -41,8 +43,11 @@ export function sampleBidiagonal(
 }
 
 /** The rows of I + radius·H/√fullSize. On and above the diagonal, H has the dense matrix's own entries. */
-export function sampleHessenberg({ size, fullSize, radius }: HessenbergEnsemble, draws: Draws): Float64Array[] {
-  return Array.from({ length: size }, (_, i) => {
+export function sampleHessenberg(
+  { size, fullSize, radius }: HessenbergEnsemble,
+  draws: Draws,
+): Pausable<Float64Array[]> {
+  return rowByRow(size, (i) => {
     const row = draws.row(STREAM.matrix, i, size).fill(0, 0, i);
     if (i > 0) row[i - 1] = chi(draws, i, 0, fullSize - i);
     return row.map((entry, j) => (radius / Math.sqrt(fullSize)) * entry + (i === j ? 1 : 0));

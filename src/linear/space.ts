@@ -1,4 +1,5 @@
 /** The error e = x − x* of one instance, in coordinates with no kernel, and what a method needs to know of it. */
+import type { Pausable } from "../pause.js";
 import type { Target } from "./table.js";
 
 export type Multiply = (x: Float64Array, into: Float64Array) => void;
@@ -12,6 +13,16 @@ export interface Space {
   start: Float64Array;
   /** Writes the direction that the method follows at e into g, and measures e. */
   evaluate(e: Float64Array, g: Float64Array): Measurement;
+}
+
+/** A large matrix takes seconds to draw. */
+export function* rowByRow(length: number, rowAt: (i: number) => Float64Array): Pausable<Float64Array[]> {
+  const rows: Float64Array[] = [];
+  while (rows.length < length) {
+    rows.push(rowAt(rows.length));
+    yield;
+  }
+  return rows;
 }
 
 export function dot(a: Float64Array, b: Float64Array): number {

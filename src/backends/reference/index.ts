@@ -1,9 +1,10 @@
 /** The plain f64 back end: one instance at a time, on the calling thread. */
-import type { Range, UseSummary } from "../../engine/backend.js";
+import type { Range, Runner } from "../../engine/backend.js";
 import { EXTREME, emptySummary, type Summary, SummaryTotal } from "../../engine/summary.js";
 import { addSums, emptyWeighted, isRare, SUM, SUMS_PER_CELL, type WeightedSums } from "../../engine/weighted.js";
 import { binOf, logRatio, ONE, squareRoot, type Wide } from "../../engine/wide.js";
-import { Pauses, pause } from "../../pause.js";
+import type { PlantedJob } from "../../linear/job.js";
+import { type Pausable, pause, withPauses } from "../../pause.js";
 import { type AnyJob, type OpenBackend, plantedJobsOf } from "../backend.js";
 import { krylovCells, linearCells, plantedCells } from "./linear.js";
 import { equilibriumCells, regretCells } from "./online.js";
@@ -13,53 +14,64 @@ export const REFERENCE_NAME = "plain f64, one thread";
 const BLOCK_VALUES = 2 ** 16;
 
 export function openReference(job: AnyJob): OpenBackend {
-  async function run({ first, count }: Range, signal: AbortSignal, use: UseSummary): Promise<void> {
+  /** Ranges follow each other at once, so each begins with a pause. */
+  async function paced<Answer>(work: Pausable<Answer>, signal: AbortSignal): Promise<Answer> {
     await pause(signal);
-    const total = new SummaryTotal(job.cells);
-    const block = Math.ceil(BLOCK_VALUES / job.cells);
-    for (let at = first; at < first + count; at += block) {
-      const length = Math.min(block, first + count - at);
-      total.add(
-        summarise(
-          Array.from({ length }, (_, i) => cellsOf(job, at + i)),
-          at,
-        ),
-      );
-    }
-    await use(total.current, []);
+    return withPauses(work, signal);
   }
-  async function values({ first, count }: Range, signal: AbortSignal): Promise<Float64Array> {
-    await pause(signal);
-    const cells = Array.from({ length: count }, (_, i) => cellsOf(job, first + i)).flat();
-    return Float64Array.from(cells, ({ value, exponent }) => value * 2 ** exponent);
-  }
-  async function weigh(planted: number, { first, count }: Range, signal: AbortSignal): Promise<WeightedSums> {
-    const plantedJob = plantedJobsOf(job)[planted];
-    const { sums } = emptyWeighted(plantedJob.weighed);
-    const pauses = new Pauses(signal);
-    for (let index = first; index < first + count; index++) {
-      const { cells, weight } = plantedCells(plantedJob, index);
-      addWeighted(sums, cells, weight, isRare(weight, plantedJob.rareWeight));
-      if (pauses.due) await pauses.take();
-    }
-    return { instances: count, sums };
-  }
-  const runner = { slots: 1, grain: 1, speed: 2e7, run, values, weigh, close(): void {} };
+  const runner: Runner = {
+    slots: 1,
+    grain: 1,
+    speed: 2e7,
+    run: async (range, signal, use) => use(await paced(summaryOf(job, range), signal), []),
+    async values(range, signal): Promise<Float64Array> {
+      const cells = await paced(instancesOf(job, range), signal);
+      return Float64Array.from(cells.flat(), ({ value, exponent }) => value * 2 ** exponent);
+    },
+    weigh: (planted, range, signal) => paced(weightedOf(plantedJobsOf(job)[planted], range), signal),
+    close(): void {},
+  };
   return { backend: "reference", device: REFERENCE_NAME, runner };
 }
 
-function cellsOf(job: AnyJob, index: number): Wide[] {
+function cellsOf(job: AnyJob, index: number): Pausable<Wide[]> {
   if (job.task === "estimate") return linearCells(job, index);
   if (job.task === "krylov") return krylovCells(job, index);
   return job.task === "regret" ? regretCells(job, index) : equilibriumCells(job, index);
 }
 
+function* instancesOf(job: AnyJob, { first, count }: Range): Pausable<Wide[][]> {
+  const instances: Wide[][] = [];
+  for (let index = first; index < first + count; index++) instances.push(yield* cellsOf(job, index));
+  return instances;
+}
+
+function* summaryOf(job: AnyJob, { first, count }: Range): Pausable<Summary> {
+  const total = new SummaryTotal(job.cells);
+  const block = Math.ceil(BLOCK_VALUES / job.cells);
+  for (let at = first; at < first + count; at += block) {
+    const instances = yield* instancesOf(job, { first: at, count: Math.min(block, first + count - at) });
+    total.add(yield* summarise(instances, at));
+  }
+  return total.current;
+}
+
+function* weightedOf(job: PlantedJob, { first, count }: Range): Pausable<WeightedSums> {
+  const { sums } = emptyWeighted(job.weighed);
+  for (let index = first; index < first + count; index++) {
+    const { cells, weight } = yield* plantedCells(job, index);
+    addWeighted(sums, cells, weight, isRare(weight, job.rareWeight));
+  }
+  return { instances: count, sums };
+}
+
 /** Bins the cells of consecutive instances. */
-export function summarise(instances: Wide[][], first: number): Summary {
+export function* summarise(instances: Wide[][], first: number): Pausable<Summary> {
   const cells = instances[0].length;
   const summary = { ...emptySummary(cells, cells * instances.length), instances: instances.length };
   let bin = -1;
   for (let cell = 0; cell < cells; cell++) {
+    if (cell % 1024 === 0) yield;
     const sorted = instances
       .map((values, i) => ({ bin: binOf(values[cell]), instance: first + i }))
       .sort((a, b) => a.bin.key - b.bin.key || a.bin.offset - b.bin.offset || b.instance - a.instance);

@@ -1,23 +1,31 @@
 /** One player in one run, in f64. The kernels draw the same noise from the same counters. */
-import { type Draws, unitUniform } from "../../engine/generator.js";
+import { type Draws, STREAM, unitUniform } from "../../engine/generator.js";
 import { type Descent, type Hedge, type Leader, NOISE, type Player } from "../../online/job.js";
+import { type DrawOf, type RowReader, rowReader } from "../../online/program.js";
 
 export class Learner {
   /** Each action's losses so far, less the learner's own. These stay small where it matters, which suits f32. */
-  private readonly excess: Float64Array;
+  protected readonly excess: Float64Array;
   /** `excess` plus the guess at the next losses. */
-  private readonly objective: Float64Array;
+  protected readonly objective: Float64Array;
   /** Where gradient descent is, between the grid's points. */
-  private readonly position: number[];
+  protected readonly position: number[];
+  /** Of the last play: the objective less a leader's noise, or the running sums of Hedge's weights. */
+  protected readonly scores: Float64Array;
+  private readonly lossesAt: RowReader;
+  /** Where the rule has a guess of its own. */
+  private readonly guessAt?: RowReader;
 
-  /** @param firstGuess Guessed losses for round 1, where the rule has its own. */
   constructor(
-    private readonly player: Player,
+    readonly player: Player,
     private readonly draws: Draws,
-    firstGuess?: Float64Array,
   ) {
-    this.excess = new Float64Array(player.actions.count);
-    this.objective = (firstGuess ?? this.excess).slice();
+    const { actions, losses, rule } = player;
+    this.lossesAt = rowReader(losses, actions.count);
+    if (rule.kind === "leader" && typeof rule.guess === "object") this.guessAt = rowReader(rule.guess, actions.count);
+    this.excess = new Float64Array(actions.count);
+    this.scores = new Float64Array(actions.count);
+    this.objective = (this.guessAt?.(0, this.drawsAt(0)) ?? this.excess).slice();
     this.position = (player.actions.shape ?? []).map((points) => (points - 1) / 2);
   }
 
@@ -36,8 +44,9 @@ export class Learner {
     );
   }
 
-  /** @param guessed Losses guessed for round t + 1, where the rule has its own. */
-  observe(t: number, losses: Float64Array, played: number, guessed?: Float64Array): void {
+  /** Meets a row of losses in round t, from 1, and gives it. */
+  observe(t: number, row: number, played: number): Float64Array {
+    const [losses, guessed] = [this.lossesAt(row, this.drawsAt(row)), this.guessAt?.(t, this.drawsAt(t))];
     const { excess, objective } = this;
     const { rule } = this.player;
     const guess = rule.kind === "leader" ? rule.guess : "none";
@@ -47,10 +56,11 @@ export class Learner {
       objective[k] = excess[k] + (guess === "last" ? loss : guess === "mean" ? excess[k] / t : (guessed?.[k] ?? 0));
     }
     if (rule.kind === "descent") this.descend(rule, losses, played);
+    return losses;
   }
 
   private lead({ noise, scales }: Leader, stream: number, n: number): number {
-    const { objective } = this;
+    const { objective, scores } = this;
     const { coordinates } = this.player.actions;
     const tilts = coordinates.map((_, axis) => scales[axis] * NOISE[noise](this.uniform(stream, axis, n)));
     const words = tilts.length === 0 ? this.draws.wordRow(stream, n, objective.length) : undefined;
@@ -59,6 +69,7 @@ export class Learner {
     for (let k = 0; k < objective.length; k++) {
       let value = words ? objective[k] - scales[0] * NOISE[noise](unitUniform(words[k])) : objective[k];
       for (let axis = 0; axis < tilts.length; axis++) value -= tilts[axis] * coordinates[axis][k];
+      scores[k] = value;
       if (value < lowest) {
         lowest = value;
         best = k;
@@ -69,13 +80,14 @@ export class Learner {
 
   /** The first action at which the running sum of the weights passes a uniform share of their total. */
   private sample({ temperature }: Hedge, uniform: number): number {
-    const lowest = least(this.objective);
+    const { objective, scores } = this;
+    const lowest = least(objective);
     let total = 0;
-    const sums = this.objective.map((value) => {
-      total += Math.exp((lowest - value) / temperature);
-      return total;
-    });
-    return sums.findIndex((sum) => sum > uniform * total);
+    for (let k = 0; k < objective.length; k++) {
+      total += Math.exp((lowest - objective[k]) / temperature);
+      scores[k] = total;
+    }
+    return scores.findIndex((sum) => sum > uniform * total);
   }
 
   /** The slope is taken between the play's two neighbours on each axis, or the one that it has at an edge. */
@@ -90,12 +102,19 @@ export class Learner {
     }
   }
 
-  private uniform(stream: number, row: number, n: number): number {
+  protected drawsAt(row: number): DrawOf {
+    return (kind, index): number =>
+      kind === "normal"
+        ? this.draws.block(STREAM.normalDraws, index, row >> 2)[row & 3]
+        : this.uniform(STREAM.uniformDraws, index, row);
+  }
+
+  protected uniform(stream: number, row: number, n: number): number {
     return unitUniform(this.draws.words(stream, row, n >> 2)[n & 3]);
   }
 }
 
-function least(values: Float64Array): number {
+export function least(values: Float64Array): number {
   let lowest = values[0];
   for (const value of values) if (value < lowest) lowest = value;
   return lowest;

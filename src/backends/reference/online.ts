@@ -1,28 +1,28 @@
 /** The cells of one run of `regret` or `equilibrium`, in f64. */
-import { Draws, STREAM, unitUniform } from "../../engine/generator.js";
+import { Draws, STREAM } from "../../engine/generator.js";
 import type { Wide } from "../../engine/wide.js";
-import { type Actions, type EquilibriumJob, type RegretJob, type Rule, STABILITY_DRAWS } from "../../online/job.js";
-import { type DrawOf, rowReader } from "../../online/program.js";
+import { type Actions, type EquilibriumJob, type RegretJob, STABILITY_DRAWS } from "../../online/job.js";
+import type { Pausable } from "../../pause.js";
 import { Learner } from "./learner.js";
 
-export function regretCells(job: RegretJob, index: number): Wide[] {
-  const draws = new Draws(job.seed, index);
-  return job.rules.flatMap((rule) => learn(job, rule, draws)).map(wide);
+/** Every rule meets the same losses and the same uniform numbers, so a run compares them fairly. */
+export function* regretCells({ seed, actions, losses, rules, recorded }: RegretJob, index: number): Pausable<Wide[]> {
+  const cells: number[] = [];
+  for (const rule of rules)
+    cells.push(...(yield* learn(new Learner({ actions, losses, rule }, new Draws(seed, index)), recorded)));
+  return cells.map(wide);
 }
 
-/** Every rule meets the same losses and the same uniform numbers, so a run compares them fairly. */
-function learn({ actions, losses, rounds, recorded }: RegretJob, rule: Rule, draws: Draws): number[] {
-  const lossesAt = rowReader(losses, actions.count);
-  const guessAt =
-    rule.kind === "leader" && typeof rule.guess === "object" ? rowReader(rule.guess, actions.count) : undefined;
-  const learner = new Learner({ actions, losses, rule }, draws, guessAt?.(0, drawsAt(draws, 0)));
+/** The regret and the stability at each recorded round. */
+export function* learn(learner: Learner, recorded: number[]): Pausable<number[]> {
+  const { actions } = learner.player;
   const probe = (record: number): number[] =>
     Array.from({ length: STABILITY_DRAWS }, (_, j) => learner.play(STREAM.stability, STABILITY_DRAWS * record + j));
   const cells: number[] = [];
-  for (let t = 1, record = 0; t <= rounds; t++) {
+  for (let t = 1, record = 0; record < recorded.length; t++) {
+    yield;
     const before = t === recorded[record] ? probe(record) : undefined;
-    const played = learner.play(STREAM.noise, t - 1);
-    learner.observe(t, lossesAt(t - 1, drawsAt(draws, t - 1)), played, guessAt?.(t, drawsAt(draws, t)));
+    learner.observe(t, t - 1, learner.play(STREAM.noise, t - 1));
     if (!before) continue;
     const moved = probe(record++).reduce((sum, after, j) => sum + distance(actions, before[j], after), 0);
     cells.push(learner.regret, moved / STABILITY_DRAWS);
@@ -30,37 +30,33 @@ function learn({ actions, losses, rounds, recorded }: RegretJob, rule: Rule, dra
   return cells;
 }
 
-function drawsAt(draws: Draws, row: number): DrawOf {
-  return (kind, index) =>
-    kind === "normal"
-      ? draws.block(STREAM.normalDraws, index, row >> 2)[row & 3]
-      : unitUniform(draws.words(STREAM.uniformDraws, index, row >> 2)[row & 3]);
-}
-
 /** In ℓ₁, as a share of the diameter. A table's actions are all one diameter apart. */
-function distance({ coordinates, widths }: Actions, a: number, b: number): number {
+export function distance({ coordinates, widths }: Actions, a: number, b: number): number {
   if (coordinates.length === 0) return a === b ? 0 : 1;
   const diameter = widths.reduce((sum, width) => sum + width);
   return coordinates.reduce((sum, axis, i) => sum + (Math.abs(axis[a] - axis[b]) * widths[i]) / diameter, 0);
 }
 
-export function equilibriumCells({ seed, players, rounds, recorded }: EquilibriumJob, index: number): Wide[] {
-  const draws = new Draws(seed, index);
-  const [x, y] = players.map((player) => new Learner(player, draws));
-  const [lossesOfX, lossesOfY] = players.map(({ losses, actions }) => rowReader(losses, actions.count));
-  const [playsOfX, playsOfY] = players.map(({ actions }) => new Float64Array(actions.count));
-  const noDraws = (): number => 0;
+export function* equilibriumCells({ seed, players, recorded }: EquilibriumJob, index: number): Pausable<Wide[]> {
+  const [x, y] = players.map((player) => new Learner(player, new Draws(seed, index)));
+  return (yield* selfPlay(x, y, recorded)).map(wide);
+}
+
+/** The gap at each recorded round, then how often each action was played. */
+export function* selfPlay(x: Learner, y: Learner, recorded: number[]): Pausable<number[]> {
+  const [playsOfX, playsOfY] = [x, y].map(({ player }) => new Float64Array(player.actions.count));
   const gaps: number[] = [];
-  for (let t = 1; t <= rounds; t++) {
+  for (let t = 1; gaps.length < recorded.length; t++) {
+    yield;
     const [i, j] = [x.play(STREAM.noise, t - 1), y.play(STREAM.opponentNoise, t - 1)];
-    x.observe(t, lossesOfX(j, noDraws), i);
-    y.observe(t, lossesOfY(i, noDraws), j);
+    x.observe(t, j, i);
+    y.observe(t, i, j);
     playsOfX[i]++;
     playsOfY[j]++;
     // The payoffs that were realised cancel, which leaves the duality gap of the average plays.
     if (t === recorded[gaps.length]) gaps.push((x.regret + y.regret) / t);
   }
-  return [...gaps, ...playsOfX, ...playsOfY].map(wide);
+  return [...gaps, ...playsOfX, ...playsOfY];
 }
 
 function wide(value: number): Wide {

@@ -3,7 +3,8 @@
  * this file. The exponential is a normal mixture of exp(a·⟨x, u⟩), and given a the entries are independent.
  */
 import { type Draws, STREAM, signedUniform, unitUniform } from "../../engine/generator.js";
-import { dot, norm } from "../space.js";
+import type { Pausable } from "../../pause.js";
+import { dot, norm, rowByRow } from "../space.js";
 import type { Level } from "./planting.js";
 import { logCosh } from "./special.js";
 
@@ -93,12 +94,12 @@ export function rowLawOf(entries: Bounded, { size, samples }: Shape, level: Leve
   return { direction, tiltStep: spacing * Math.sqrt(Math.abs(strength)), passed, logFactor };
 }
 
-export function boundedRows(
+export function* boundedRows(
   entries: Bounded,
   shape: Shape,
   level: Level,
   draws: Draws,
-): { rows: Float64Array[]; logFactor: number } {
+): Pausable<{ rows: Float64Array[]; logFactor: number }> {
   const { size, samples } = shape;
   const { direction, tiltStep, passed, logFactor } = rowLawOf(
     entries,
@@ -116,5 +117,5 @@ export function boundedRows(
       if (attempt === LAST_ATTEMPT || Math.log(chance) < (level.strength * dot(x, direction) ** 2) / 2) return x;
     }
   }
-  return { rows: Array.from({ length: samples }, (_, row) => drawRow(row)), logFactor };
+  return { rows: yield* rowByRow(samples, drawRow), logFactor };
 }

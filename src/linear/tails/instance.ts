@@ -1,6 +1,7 @@
 /** Planted instance i with its weight, in f64. The kernels draw the same numbers from the same counters. */
 import { Draws, STREAM } from "../../engine/generator.js";
 import { fromLog, type Wide } from "../../engine/wide.js";
+import type { Pausable } from "../../pause.js";
 import { drawFromLine } from "../eigenvalues.js";
 import type { HessenbergEnsemble } from "../ensemble.js";
 import * as forms from "../instance.js";
@@ -17,17 +18,17 @@ interface Planted {
   weight: Wide;
 }
 
-export function samplePlanted({ ensemble, planting, seed }: PlantedJob, index: number): Planted {
+export function* samplePlanted({ ensemble, planting, seed }: PlantedJob, index: number): Pausable<Planted> {
   const draws = new Draws(seed, index);
-  if (planting.kind === "spike") return spiked(planting, ensemble as GramEnsemble, draws);
+  if (planting.kind === "spike") return yield* spiked(planting, ensemble as GramEnsemble, draws);
   if (planting.kind === "edge") return nearEdge(planting, ensemble as Drawn, draws);
-  const { rows, start, logWeight } = outlierInstance(planting, ensemble as HessenbergEnsemble, draws);
+  const { rows, start, logWeight } = yield* outlierInstance(planting, ensemble as HessenbergEnsemble, draws);
   return { instance: forms.square(rows, start), weight: fromLog(logWeight) };
 }
 
-function spiked(spike: Spike, ensemble: GramEnsemble, draws: Draws): Planted {
+function* spiked(spike: Spike, ensemble: GramEnsemble, draws: Draws): Pausable<Planted> {
   const { size } = ensemble;
-  const { gram, matrix, logFactor } = spikedGram(spike, ensemble, levelOf(spike, draws), draws);
+  const { gram, matrix, logFactor } = yield* spikedGram(spike, ensemble, levelOf(spike, draws), draws);
   const start = forms.randomStart(draws, ensemble.form === "game" ? 2 : 1, size);
   if (spike.entries === "shifted") start.fill(0, size);
   const instance =
@@ -36,26 +37,24 @@ function spiked(spike: Spike, ensemble: GramEnsemble, draws: Draws): Planted {
 }
 
 /** Gaussian entries keep their law under rotations, so for them the direction is the first axis. */
-function spikedGram(
+function* spikedGram(
   { entries, radius }: Spike,
   { size, samples }: GramEnsemble,
   level: Level,
   draws: Draws,
-): { gram: forms.Gram; matrix: Tridiagonal; logFactor: number } {
-  const dense = (rows: forms.Rows, logFactor: number): ReturnType<typeof spikedGram> => ({
-    gram: forms.gramOfRows(rows),
-    matrix: tridiagonalGram(rows),
-    logFactor,
-  });
+): Pausable<{ gram: forms.Gram; matrix: Tridiagonal; logFactor: number }> {
+  function* dense(rows: forms.Rows, logFactor: number): ReturnType<typeof spikedGram> {
+    return { gram: forms.gramOfRows(rows), matrix: yield* tridiagonalGram(rows), logFactor };
+  }
   if (entries === "shifted") {
-    const rows = forms.shiftedRows({ size, radius, entries: "gaussian" }, draws);
+    const rows = yield* forms.shiftedRows({ size, radius, entries: "gaussian" }, draws);
     rows[0][0] += level.stretch - 1;
     for (const row of rows) row[0] *= level.stretch;
-    return dense(rows, 0);
+    return yield* dense(rows, 0);
   }
   if (entries !== "gaussian") {
-    const { rows, logFactor } = boundedRows(entries, { size, samples }, level, draws);
-    return dense(
+    const { rows, logFactor } = yield* boundedRows(entries, { size, samples }, level, draws);
+    return yield* dense(
       rows.map((row) => row.map((entry) => entry / Math.sqrt(samples))),
       logFactor,
     );

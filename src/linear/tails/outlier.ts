@@ -7,6 +7,7 @@
  */
 import { chi } from "../../engine/chi.js";
 import { type Draws, STREAM } from "../../engine/generator.js";
+import type { Pausable } from "../../pause.js";
 import type { HessenbergEnsemble } from "../ensemble.js";
 import { sampleHessenberg } from "../reduced.js";
 import type { Degrees } from "./ladder.js";
@@ -154,13 +155,13 @@ export function plantCorner(
   return [...start, chi(draws, count, 0, fullSize - count)];
 }
 
-export function outlierInstance(
+export function* outlierInstance(
   outlier: Outlier,
   ensemble: HessenbergEnsemble,
   draws: Draws,
-): { rows: Float64Array[]; start: Float64Array; logWeight: number } {
+): Pausable<{ rows: Float64Array[]; start: Float64Array; logWeight: number }> {
   const corner = cornerOf(outlier, draws);
-  const rows = sampleHessenberg(ensemble, draws);
+  const rows = yield* sampleHessenberg(ensemble, draws);
   const start = new Float64Array(ensemble.size);
   start.set(plantCorner(corner, ensemble, draws, rows));
   const characteristic = characteristicOf(corner, ensemble.fullSize, outlier.terms, draws);
