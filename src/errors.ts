@@ -17,6 +17,9 @@ export class BackendError extends Error {
   override readonly name = "BackendError";
 }
 
+/** A GPU that is there but cannot do this job: it builds no pipeline, or gives wrong numbers. */
+export class GpuError extends BackendError {}
+
 /** A lost device or a crashed thread: the same work may well succeed on a new one. */
 export class Fault extends BackendError {
   constructor(

@@ -22,6 +22,8 @@ export interface Options<Shown = unknown> {
   threads?: number;
   /** A device of the caller's to run on. It is never destroyed. */
   device?: GPUDevice;
+  /** `false` leaves out the audit, which runs a few instances again in f64. */
+  audit?: boolean;
   signal?: AbortSignal;
   /** All tasks but `fit` and `solve` also pass `soFar`, which makes a result of the instances done by its call. */
   onProgress?: (progress: Progress, soFar?: () => Promise<Shown>) => void;
@@ -41,6 +43,7 @@ const optionsSchema = fields({
   backend: z.enum(["auto", ...BACKENDS]).optional(),
   threads: count(LIMITS.threads).optional(),
   device: having("createBuffer", "a GPUDevice"),
+  audit: z.boolean().optional(),
   signal: having("throwIfAborted", "an AbortSignal"),
   onProgress: having("call", "a function"),
 });

@@ -1,4 +1,5 @@
 import manifest from "../package.json" with { type: "json" };
+import type { Findings } from "./audit/findings.js";
 import type { BackendName } from "./backends/backend.js";
 import { formatCount } from "./format.js";
 import { FORMAT } from "./spec/fields.js";
@@ -18,6 +19,8 @@ export interface Result<Spec> {
     instances: number;
     /** The whole job: sampling, theory and statistics included. */
     seconds: number;
+    /** How many instances were run again in f64, the largest relative difference, and the last step if they stopped early. */
+    audit?: { instances: number; worst: number; until?: number };
     /** Only in a result of fewer instances than the spec asks for, from `soFar` or after Ctrl-C. */
     partial?: true;
   };
@@ -30,14 +33,18 @@ export function resultHeader<Spec>(
   began: number,
   warnings: string[],
 ): Result<Spec> {
-  const { backend, device, summary } = execution;
+  const { backend, device, summary, audit } = execution;
   const seconds = (performance.now() - began) / 1000;
   return {
     format: FORMAT,
     spec,
-    run: { version: VERSION, backend, device, instances: summary.instances, seconds },
+    run: { version: VERSION, backend, device, instances: summary.instances, seconds, ...(audit && { audit: auditLine(audit) }) },
     warnings: [...(execution.warnings ?? []), ...warnings],
   };
+}
+
+function auditLine({ instances, worst, until }: Findings): Result<object>["run"]["audit"] {
+  return { instances: instances.length, worst, ...(until !== undefined && { until }) };
 }
 
 /** @param wanted The instances that the spec asks for. */

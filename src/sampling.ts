@@ -5,6 +5,7 @@ import { copySummary, emptySummary, type Summary } from "./engine/summary.js";
 import { type FillOptions, fillHere, type Work } from "./execute.js";
 import type { SamplingOptions } from "./options.js";
 import { markedPartial, type Result } from "./result.js";
+import { Supervisor } from "./supervisor.js";
 import { type Execution, Tally } from "./tally.js";
 
 /** A task whose spec is checked and whose job is made. */
@@ -51,6 +52,7 @@ export async function sample<Shown extends Result<object>>(
   const checkpoint = options.checkpoint === undefined ? undefined : await openCheckpoint(options.checkpoint, resumable);
   const began = checkpoint?.began ?? resumed;
 
+  const supervisor = new Supervisor(options, whole.count);
   const onRange: FillOptions["onRange"] = (backend) => {
     checkpoint?.saveIfDue();
     const progress = { done: tally.summary.instances, total: whole.count, backend };
@@ -59,7 +61,7 @@ export async function sample<Shown extends Result<object>>(
   try {
     for (let size = prepared.isEnough ? FIRST_PREFIX : whole.count; ; size *= 2) {
       const count = Math.min(size, whole.count);
-      await fill(prepared, tally, { first: whole.first, count }, { ...options, onRange });
+      await fill(prepared, tally, { first: whole.first, count }, { supervisor, signal: options.signal, onRange });
       // A resumed run that had gone past this prefix had found it wanting.
       const isPast = tally.end > whole.first + count;
       if (count === whole.count || (!isPast && prepared.isEnough?.(tally.summary))) return { tally, began };

@@ -1,12 +1,12 @@
 /** The sum of a job's finished ranges, which ranges those are, and where they ran. */
-import type { BackendName } from "./backends/backend.js";
+import * as z from "zod";
+import { findingsSchema, joinFindings } from "./audit/findings.js";
+import { BACKENDS } from "./backends/backend.js";
 import type { Range } from "./engine/backend.js";
 import { type Summary, SummaryTotal } from "./engine/summary.js";
 
-export interface Source {
-  backend: BackendName;
-  device: string;
-}
+export const sourceSchema = z.object({ backend: z.enum(BACKENDS), device: z.string(), audit: findingsSchema.optional() });
+export type Source = z.output<typeof sourceSchema>;
 
 export interface Execution extends Source {
   summary: Summary;
@@ -56,10 +56,10 @@ export class Tally implements Part {
     this.ranges = joined;
     if (summary.instances > 0) this.total.add(summary);
     for (const warning of warnings) this.warnings.add(warning);
-    for (const { backend, device } of sources) {
-      if (!this.sources.some((known) => known.backend === backend && known.device === device)) {
-        this.sources.push({ backend, device });
-      }
+    for (const source of sources) {
+      const known = this.sources.find(({ backend, device }) => backend === source.backend && device === source.device);
+      if (known) known.audit = joinFindings([known.audit, source.audit]);
+      else this.sources.push({ ...source });
     }
     return true;
   }
@@ -84,6 +84,7 @@ export class Tally implements Part {
   get execution(): Execution {
     const { backend } = this.sources.find((source) => source.backend !== "reference") ?? this.sources[0];
     const device = this.sources.map((source) => source.device).join("; ");
-    return { summary: this.summary, backend, device, warnings: [...this.warnings] };
+    const audit = joinFindings(this.sources.map((source) => source.audit));
+    return { summary: this.summary, backend, device, audit, warnings: [...this.warnings] };
   }
 }

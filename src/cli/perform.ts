@@ -26,7 +26,7 @@ export interface Work<Shown> {
   isPart?: boolean;
 }
 
-interface RunFlags extends Pick<Options, "backend" | "threads"> {
+interface RunFlags extends Pick<Options, "backend" | "threads" | "audit"> {
   json?: boolean;
   out?: string[];
   checkpoint?: string;
@@ -37,7 +37,8 @@ export function addBackendFlags(command: Command): void {
   command
     .optionsGroup("Options:")
     .option("--backend <name>", `${backends} (default: auto, a real GPU or else the CPU)`)
-    .option("--threads <number>", "workers of the cpu back end (default: one for each core)", numberOrText);
+    .option("--threads <number>", "workers of the cpu back end (default: one for each core)", numberOrText)
+    .option("--no-audit", "do not run a few instances again in f64, to check the back end");
 }
 
 export function addOutputFlags(command: Command): void {
@@ -53,7 +54,7 @@ export function addRunFlags(command: Command): void {
 }
 
 export async function perform<Shown>(command: Command, work: Work<Shown>, signal: AbortSignal): Promise<void> {
-  const { backend, threads, json, out = [], checkpoint } = command.opts<RunFlags>();
+  const { backend, threads, audit, json, out = [], checkpoint } = command.opts<RunFlags>();
   const files = out.map((path) => ({ path, output: outputFor(path) }));
   if (work.spec && files.some(({ output }) => output.draws)) checkDrawable(work.spec);
   for (const path of checkpoint ? [...out, checkpoint] : out) await checkWritable(path, work.inputs ?? []);
@@ -70,7 +71,7 @@ export async function perform<Shown>(command: Command, work: Work<Shown>, signal
     soFar = latest;
   };
   const result = await work
-    .compute({ backend, threads, signal, onProgress })
+    .compute({ backend, threads, audit, signal, onProgress })
     .finally(bar?.stop)
     .catch(async (error) => {
       if (signal.aborted && soFar && !work.isPart) print((await soFar()) as Shown);

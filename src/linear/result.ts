@@ -58,6 +58,8 @@ export interface MethodResult {
   /** The instance that is farthest at the last step. */
   worstInstance: number;
   halting: Halting;
+  /** Where there is one, the first step at which rounding in f32 changes the distance. */
+  roundingFrom?: number;
 }
 
 /** Two methods on the same instances. Every array follows `evaluations`, the counts that both reach, from 0. */

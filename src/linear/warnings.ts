@@ -7,26 +7,15 @@ import { meanWarnings } from "./mean-warnings.js";
 import type { Plan } from "./plan.js";
 import { METRICS, type MethodResult, STATISTICS } from "./result.js";
 
-/** A step that shrinks dist² by more than this leaves only a few digits of an f32. */
-const F32_CONTRACTION = 1e-10;
-
-export function estimateWarnings(plan: Plan, summary: Summary, methods: MethodResult[], inF32: boolean): string[] {
+export function estimateWarnings(plan: Plan, summary: Summary, methods: MethodResult[]): string[] {
   const { steps } = plan.spec;
   const outOfRange = methods.filter(hasNulls);
-  const tooFast = methods.filter((method) => inF32 && outrunsF32(method));
   const labels = (some: MethodResult[]): string => formatList(some.map(({ label }) => label));
   const warnings = [...divergenceWarnings(plan, methods), ...(plan.problem.warnings ?? [])];
 
-  if (inF32 && plan.problem.f32Warning) warnings.push(plan.problem.f32Warning);
   warnings.push(...meanWarnings(plan, summary, methods));
   if (outOfRange.length > 0) {
     warnings.push(`Some values of ${labels(outOfRange)} are beyond the range of f64 (1e-308 to 1e308) and are null.`);
-  }
-  if (tooFast.length > 0) {
-    warnings.push(
-      `One step of ${labels(tooFast)} shrinks the error to the precision floor of f32, so the curve may show ` +
-        "rounding from there on. The reference back end works in f64.",
-    );
   }
   if (singularOnesShow(plan, summary, methods)) {
     warnings.push(
@@ -55,8 +44,4 @@ function hasNulls(method: MethodResult): boolean {
   );
   const theory = [...Object.values(method.dist2.theory), ...Object.values(method.residual2.theory)];
   return [...measured, ...theory].some((curve) => curve.includes(null));
-}
-
-function outrunsF32({ dist2: { median } }: MethodResult): boolean {
-  return median.some((value, t) => t > 0 && !!value && value < F32_CONTRACTION * (median[t - 1] ?? 0));
 }

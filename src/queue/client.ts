@@ -36,7 +36,7 @@ export async function runOnQueue<Given extends SampledSpec | SweptSampledSpec>(
 ): Promise<ResultFor<Given>> {
   const { queue, ...rest } = { ...options } as QueueOptions;
   const client = new Client(addressOf(queue));
-  const misplaced = (["backend", "threads", "device"] as const).find((key) => Object(rest)[key] !== undefined);
+  const misplaced = (["backend", "threads", "device", "audit"] as const).find((key) => Object(rest)[key] !== undefined);
   if (misplaced) throw new InputError(misplaced, "does not go with a queue, where each worker has its own");
   checkSamplingOptions(rest);
   const { task } = check(sharedTaskSchema, spec);

@@ -1,12 +1,11 @@
 /** A worker's side of its jobs: it prepares each once, and runs a range for each ticket. */
-import { openBackend } from "../backends/choose.js";
 import { InputError } from "../errors.js";
 import { fillHere } from "../execute.js";
 import { sentFiles } from "../io/files.js";
 import { digest } from "../long/identity.js";
 import { prepareShared } from "../long/prepare.js";
-import type { Options } from "../options.js";
 import type { Prepared } from "../sampling.js";
+import { type Placement, Supervisor } from "../supervisor.js";
 import { Tally } from "../tally.js";
 import type { Board } from "./board.js";
 import { partBytes, readRequest } from "./messages.js";
@@ -15,6 +14,7 @@ import { Pace } from "./pace.js";
 interface Known {
   board: Board;
   prepared: Prepared;
+  supervisor: Supervisor;
   pace: Pace;
   usedAt: number;
 }
@@ -24,21 +24,22 @@ const FORGET_AFTER_MS = 600_000;
 export class Jobs {
   private readonly known = new Map<string, Known>();
 
-  constructor(private readonly options: Pick<Options, "backend" | "threads"> & { signal: AbortSignal }) {}
+  constructor(private readonly options: Placement & { signal: AbortSignal }) {}
 
   /** When the signal aborts, what is done of the range is still delivered. */
   async runRange(board: Board, ticket: string): Promise<void> {
     const known = this.known.get(board.id) ?? (await this.load(board));
     if (!known) return;
-    const { prepared, pace } = known;
+    const { prepared, supervisor, pace } = known;
+    const { signal } = this.options;
     const range = await board.claim(ticket, pace.appetite);
     if (!range) return;
     if (!(range.first >= 0 && range.first + range.count <= prepared.instances))
       throw new InputError("request", "asks for instances that its spec does not have");
     const tally = new Tally(prepared.job.cells);
     const began = performance.now();
-    await fillHere({ job: prepared.job }, tally, range, { ...this.options, onRange(): void {} }).catch((error) => {
-      if (!this.options.signal.aborted) throw error;
+    await fillHere({ job: prepared.job }, tally, range, { supervisor, signal, onRange(): void {} }).catch((error) => {
+      if (!signal.aborted) throw error;
     });
     known.usedAt = performance.now();
     if (tally.summary.instances === 0) return;
@@ -58,9 +59,9 @@ export class Jobs {
     // The client has read the same bytes, and shows the notes.
     const reading = { signal: this.options.signal, note(): void {} };
     const prepared = await sentFiles.run(files, () => prepareShared(spec, reading));
-    const { runner } = await openBackend(prepared.job, this.options);
-    runner.close();
-    const known = { board, prepared, pace: new Pace(prepared.job, runner), usedAt: performance.now() };
+    const supervisor = new Supervisor(this.options, prepared.instances);
+    const pace = await supervisor.attempt(prepared.job, async (runner) => new Pace(prepared.job, runner));
+    const known = { board, prepared, supervisor, pace, usedAt: performance.now() };
     this.known.set(board.id, known);
     return known;
   }

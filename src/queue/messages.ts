@@ -1,6 +1,5 @@
 /** What clients and workers send each other: a request, parts of its sum, and a failure. */
 import * as z from "zod";
-import { BACKENDS } from "../backends/backend.js";
 import { BackendError, InputError, messageOf } from "../errors.js";
 import { readBytes } from "../io/files.js";
 import { parseJson } from "../io/json.js";
@@ -10,7 +9,7 @@ import { summaryBytes, summaryFrom } from "../long/summary-bytes.js";
 import type { Prepared } from "../sampling.js";
 import { check } from "../spec/check.js";
 import { pathsIn } from "../spec/paths.js";
-import type { Part } from "../tally.js";
+import { type Part, sourceSchema } from "../tally.js";
 import { RELEASE } from "./connection.js";
 
 /** Contents by path. On a worker a path is only a name. */
@@ -60,7 +59,7 @@ export async function readRequest(
 const headerSchema = z.object({
   release: z.literal(RELEASE),
   ranges: z.array(z.object({ first: z.int().min(0), count: z.int().min(1) })).min(1),
-  sources: z.array(z.object({ backend: z.enum(BACKENDS), device: z.string() })).min(1),
+  sources: z.array(sourceSchema).min(1),
   warnings: z.array(z.string()),
 });
 

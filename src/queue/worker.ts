@@ -11,7 +11,7 @@ import { Jobs } from "./jobs.js";
 import { failureText } from "./messages.js";
 import { briefly } from "./waiting.js";
 
-export interface WorkerOptions extends Pick<Options, "backend" | "threads"> {
+export interface WorkerOptions extends Pick<Options, "backend" | "threads" | "audit"> {
   /** The Redis to take jobs from, as in `redis://host:6379`. */
   queue: string;
 }
@@ -35,14 +35,14 @@ export function startWorker(options: WorkerOptions): Promise<RunningWorker> {
 export async function serve(options: WorkerOptions, log: (line: string) => void): Promise<RunningWorker> {
   const { queue, ...rest } = { ...options };
   const address = addressOf(queue);
-  const { backend, threads, ...others } = checkOptions(rest);
+  const { backend, threads, audit, ...others } = checkOptions(rest);
   const [other] = Object.keys(others);
-  if (other) throw new InputError(other, "is not an option of a worker; expected queue, backend or threads");
+  if (other) throw new InputError(other, "is not an option of a worker; expected queue, backend, threads or audit");
   // Otherwise this worker would fail every job that it touches.
   if (backend === "webgpu") (await leaseDevice({ software: true })).release();
   const { redis, bullmq } = await connect(address, "worker");
   const stop = new AbortController();
-  const jobs = new Jobs({ backend, threads, signal: stop.signal });
+  const jobs = new Jobs({ backend, threads, audit, signal: stop.signal });
   let busy = false;
 
   async function use({ id = "", data, stalledCounter }: Job): Promise<void> {

@@ -1,11 +1,15 @@
 /** Paired comparisons, in words and in the long form. */
 import { formatNumber, formatShare } from "../format.js";
-import type { Comparison } from "../linear/result.js";
-import type { Row } from "./report.js";
+import type { Comparison, MethodResult } from "../linear/result.js";
+import { noWinner, type Row } from "./report.js";
 import { counted } from "./text.js";
 
-export function comparisonSentence({ labels: [a, b], evaluations, wins, logRatio }: Comparison): string {
+export function comparisonSentence({ labels: [a, b], evaluations, wins, logRatio }: Comparison, methods: MethodResult[]): string {
   const last = evaluations.length - 1;
+  const rounded = methods.filter(
+    (method) => [a, b].includes(method.label) && method.evaluations[method.roundingFrom ?? -1] <= evaluations[last],
+  );
+  if (rounded.length > 0) return `${a} against ${b}: ${noWinner(rounded.map(({ label }) => label))}`;
   const [mean, stderr] = [logRatio.mean[last], logRatio.stderr[last]];
   const verdict =
     Math.abs(mean) > 2 * stderr

@@ -1,7 +1,7 @@
 /** The table and the long form of a `regret` result. */
 import { formatCount, formatList, formatNumber } from "../format.js";
 import type { LearnerResult, RegretResult } from "../online/regret/result.js";
-import { type Report, type Row, runLine, warningLines } from "./report.js";
+import { noWinner, type Report, type Row, runLine, warningLines } from "./report.js";
 import { columns, counted, paragraphs, printable, wrap } from "./text.js";
 
 export const regretReport: Report<RegretResult> = { table, records };
@@ -47,6 +47,8 @@ function row({ label, regret, bound, stability }: LearnerResult): string[] {
 
 function verdict([best, ...rivals]: LearnerResult[]): string {
   if (rivals.length === 0) return "";
+  const rounded = [best, ...rivals].filter(({ roundingFrom }) => roundingFrom !== undefined);
+  if (rounded.length > 0) return noWinner(rounded.map(({ label }) => label));
   const tied = rivals.filter(
     ({ regret }) =>
       last(regret.mean) - last(best.regret.mean) <= 2 * Math.hypot(last(regret.stderr), last(best.regret.stderr)),

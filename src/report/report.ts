@@ -1,5 +1,5 @@
 /** How a task's result is shown, and the lines that all tasks share. */
-import { formatCount, formatNumber, formatValue } from "../format.js";
+import { formatCount, formatList, formatNumber, formatValue } from "../format.js";
 import type { Result } from "../result.js";
 import { wrap } from "./text.js";
 
@@ -29,6 +29,11 @@ export function problemLine({ kind, ...fields }: { kind: string }): string {
 
 export function runLine({ run }: Result<unknown>): string {
   return `Ran in ${formatNumber(run.seconds)} s on ${run.backend}: ${run.device}`;
+}
+
+/** For a verdict on curves that the audit doubts. */
+export function noWinner(labels: string[]): string {
+  return `No winner is named, since rounding has changed the numbers of ${formatList(labels)}. See the warning.`;
 }
 
 export function warningLines({ warnings }: Result<unknown>, width: number): string {

@@ -3,6 +3,7 @@ import { formatList, formatNumber } from "../format.js";
 import type { EstimateResult } from "../linear/result.js";
 import { UNDERFLOW, valueAt } from "./curve.js";
 import { byMedian, isInfinite, type Mean, meanAt, type Ranking, type Standing } from "./ranking.js";
+import { noWinner } from "./report.js";
 import { counted } from "./text.js";
 
 /** With fewer, even the whole range of the sample holds the median less than 95 times in 100. */
@@ -21,6 +22,8 @@ export function verdict({ methods, run }: EstimateResult, ranking: Ranking | und
   if (methods.length < 2) return "";
   if (!ranking) return "These methods never used equal evaluations, so they cannot be compared. Run more steps.";
   const { standings } = ranking;
+  const rounded = standings.filter(({ method, step }) => step >= (method.roundingFrom ?? Infinity));
+  if (rounded.length > 0) return noWinner(rounded.map(labelOf));
   const typical = standings.toSorted(byMedian);
   if (typical[0].median >= 1) return "No method wins: on the median instance, none ends closer than it began.";
   if (run.instances < FEWEST_INSTANCES) {

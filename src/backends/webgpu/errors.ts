@@ -1,12 +1,12 @@
 /** WebGPU throws nothing when work fails: the work is skipped, and buffers read as zeros. These find out why. */
-import { BackendError, Fault } from "../../errors.js";
+import { type BackendError, Fault, GpuError } from "../../errors.js";
 
 const FILTERS: GPUErrorFilter[] = ["validation", "internal", "out-of-memory"];
 /** How two kinds of reason begin, so that `gpuError` can tell them from the rest. */
 const [LOST, OUT_OF_MEMORY] = ["the device was lost", "out of memory"];
 
 /** A smaller batch may fit. */
-export class OutOfMemory extends BackendError {}
+export class OutOfMemory extends GpuError {}
 
 /**
  * Runs `calls` in error scopes. They are popped before this returns, so that concurrent runs keep their own errors.
@@ -33,7 +33,7 @@ export function scoped<T>(device: GPUDevice, calls: () => T): [T, Promise<string
 export function gpuError(reason: string, cause?: unknown): BackendError {
   const message = `WebGPU failed: ${reason.trim()}`;
   if (reason.startsWith(LOST)) return new Fault("webgpu", message, { cause });
-  return new (reason.startsWith(OUT_OF_MEMORY) ? OutOfMemory : BackendError)(message, { cause });
+  return new (reason.startsWith(OUT_OF_MEMORY) ? OutOfMemory : GpuError)(message, { cause });
 }
 
 const losses = new WeakMap<GPUDevice, { reason?: string }>();

@@ -37,10 +37,10 @@ function unroll(source: string, constants: Constants): string {
 }
 
 async function compile(device: GPUDevice, code: string): Promise<GPUComputePipeline> {
-  const [module, failure] = scoped(device, () => device.createShaderModule({ code }));
-  const reason = await failure;
-  if (reason) throw gpuError(reason);
   try {
+    const [module, failure] = scoped(device, () => device.createShaderModule({ code }));
+    const reason = await failure;
+    if (reason) throw new Error(reason);
     return await device.createComputePipelineAsync({ layout: "auto", compute: { module, entryPoint: "main" } });
   } catch (error) {
     throw gpuError((await lossOf(device)) ?? messageOf(error), error);

@@ -5,6 +5,7 @@ import { LIMITS } from "../../limits.js";
 import { checkOptions, type Options } from "../../options.js";
 import { resultHeader } from "../../result.js";
 import { check } from "../../spec/check.js";
+import { Supervisor } from "../../supervisor.js";
 import { engineFor, ensembleFor } from "../engine.js";
 import { estimatePlan } from "../estimate.js";
 import { type KrylovJob, krylovJob } from "../job.js";
@@ -30,14 +31,15 @@ export async function fit(input: FitSpec, options: Options, reading: Reading): P
   const sides = await split(spec, reading);
   const { problem, instances } = sides.training;
   const total = instances + sides.validation.instances;
+  const supervisor = new Supervisor(options, instances);
   const after = (earlier: number): Options => ({
-    ...options,
+    ...supervisor.placement,
     onProgress: ({ done, backend }) => options.onProgress?.({ done: earlier + done, total, backend }),
   });
 
   const job = jobFor(sides.training, spec.steps);
   const distinct = sides.own?.seen ?? instances;
-  const { pooled, groups } = await gather({ job, instances, distinct, chunks: problem.chunks }, after(0));
+  const { pooled, groups, source } = await gather({ job, instances, distinct, chunks: problem.chunks }, supervisor, after(0));
   const margin = spec.margin ?? defaultMargin(groups, job);
   const method = methodFor(withMargin(pooled, margin, job), job, spec.form, problem.unit);
   const validation = await validate(method, sides.validation, spec, after(instances));
@@ -45,7 +47,7 @@ export async function fit(input: FitSpec, options: Options, reading: Reading): P
   return {
     ...resultHeader(
       { ...spec, margin },
-      { backend, device, summary: { instances } },
+      { backend, device, audit: source?.audit, summary: { instances }, warnings: [...supervisor.warnings] },
       began,
       fitWarnings(sides, validation, margin),
     ),

@@ -1,10 +1,11 @@
 /** Runs the instances on a back end and pools them, in blocks that depend on neither the back end nor its threads. */
 import type { BackendName } from "../../backends/backend.js";
-import { openBackend } from "../../backends/choose.js";
 import type { Range, Runner } from "../../engine/backend.js";
 import { InputError } from "../../errors.js";
 import type { Options } from "../../options.js";
 import { Pauses } from "../../pause.js";
+import type { Supervisor } from "../../supervisor.js";
+import type { Source } from "../../tally.js";
 import type { KrylovJob } from "../job.js";
 import type { Problem } from "../problems/problem.js";
 import { pool, type Stack, stackOf } from "./pool.js";
@@ -27,9 +28,10 @@ export interface Sample {
 export interface Gathered {
   pooled: Float64Array;
   groups: Float64Array[];
+  source?: Source;
 }
 
-export async function gather(sample: Sample, options: Options): Promise<Gathered> {
+export async function gather(sample: Sample, supervisor: Supervisor, options: Options): Promise<Gathered> {
   const { job, instances, distinct, chunks } = sample;
   const fitting = Math.max(BLOCK.least, Math.floor(BLOCK.values / job.cells));
   const block = Math.min(fitting, BLOCK.most, chunks?.chunk ?? BLOCK.most);
@@ -38,6 +40,7 @@ export async function gather(sample: Sample, options: Options): Promise<Gathered
   const blockEnd = (first: number): number => Math.min(instances, first + (first < grouped ? group : block));
 
   const gathered: Gathered = { pooled: new Float64Array(job.cells), groups: [] };
+  let done = 0;
   const pauses = new Pauses(options.signal);
   async function use(range: Range, values: Stack["columns"], backend: BackendName): Promise<void> {
     for (let first = range.first; first < range.first + range.count; first = blockEnd(first)) {
@@ -49,19 +52,20 @@ export async function gather(sample: Sample, options: Options): Promise<Gathered
       gathered.pooled = first === 0 ? part : pool(stackOf([gathered.pooled, part], [first, count]), job);
       if (pauses.due) await pauses.take();
     }
-    options.onProgress?.({ done: range.first + range.count, total: instances, backend });
+    done = range.first + range.count;
+    options.onProgress?.({ done, total: instances, backend });
   }
 
-  for (let first = 0; first < instances; ) {
-    const range = chunks ? wholeBlocks(first, chunks.chunk, instances, blockEnd) : { first, count: instances };
+  while (done < instances) {
+    const range = chunks ? wholeBlocks(done, chunks.chunk, instances, blockEnd) : { first: 0, count: instances };
     const ensemble = (await chunks?.ensembleOf(range)) ?? job.ensemble;
     if (job.symmetric && job.on === "operator" && ensemble.form === "matrices") throw mixedMatrices(range);
-    const { backend, runner } = await openBackend({ ...job, ensemble }, options);
-    const ranges = requests(range, job, runner, blockEnd);
-    await inOrder(ranges, runner, options.signal, (part, values) => use(part, values, backend)).finally(() =>
-      runner.close(),
-    );
-    first += range.count;
+    async function fill(runner: Runner, source: Source): Promise<void> {
+      const ranges = requests({ first: done, count: range.first + range.count - done }, job, runner, blockEnd);
+      await inOrder(ranges, runner, options.signal, (part, values) => use(part, values, source.backend));
+      gathered.source = source;
+    }
+    await supervisor.attempt({ ...job, ensemble }, fill, () => done);
   }
   return gathered;
 }

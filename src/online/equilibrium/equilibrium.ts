@@ -1,3 +1,4 @@
+import { doubtWarnings, FORMULA_REMEDY } from "../../audit/warnings.js";
 import { Cell } from "../../engine/statistics.js";
 import type { Summary } from "../../engine/summary.js";
 import { toNumber } from "../../engine/wide.js";
@@ -46,9 +47,10 @@ async function resultOf(
   const { lower, upper, warnings } = game.continuum
     ? await boundsEverywhere(game.continuum, [x, y], unit, signal)
     : boundsOnGrid(game.sources, shares);
+  const doubts = doubtWarnings(execution.audit?.doubts ?? [], ["self-play"], "round", FORMULA_REMEDY);
   const pure = await bestPoint(game, unit, signal);
   return {
-    ...resultHeader(plan.spec, execution, began, warnings),
+    ...resultHeader(plan.spec, execution, began, [...doubts, ...warnings]),
     value: { lower, upper, certified: typeof plan.spec.payoff !== "function" },
     strategies: { x, y },
     pure,

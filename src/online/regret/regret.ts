@@ -1,3 +1,4 @@
+import { doubtWarnings, FORMULA_REMEDY, roundingFrom } from "../../audit/warnings.js";
 import { Cell } from "../../engine/statistics.js";
 import type { Summary } from "../../engine/summary.js";
 import { times, toNumber, type Wide } from "../../engine/wide.js";
@@ -32,8 +33,10 @@ export async function prepareRegret(input: unknown, reading = NO_FILES): Promise
     job,
     instances: spec.runs,
     async finish(execution, began): Promise<RegretResult> {
-      const learners = spec.learners.map((_, index) => learnerResult(plan, execution.summary, index));
-      const warnings = regretWarnings(plan, execution.backend !== "reference");
+      const { summary, backend, audit: { doubts = [] } = {} } = execution;
+      const learners = spec.learners.map((_, index) => ({ ...learnerResult(plan, summary, index), ...roundingFrom(doubts, index) }));
+      const labels = learners.map(({ label }) => label);
+      const warnings = [...doubtWarnings(doubts, labels, "round", FORMULA_REMEDY), ...regretWarnings(plan, backend !== "reference")];
       const { names } = sequence;
       return { ...resultHeader(spec, execution, began, warnings), learners, ...(names && { names }) };
     },

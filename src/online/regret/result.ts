@@ -12,6 +12,8 @@ export interface LearnerResult {
   stability: { mean: number[]; stderr: number[] };
   /** A proved upper bound on the expected regret, or null for a learner that has none. */
   bound: number[] | null;
+  /** Where the audit found one, the first round at which rounding changes the regret. */
+  roundingFrom?: number;
 }
 
 export interface RegretResult extends Result<FilledRegretSpec> {
