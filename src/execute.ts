@@ -87,7 +87,11 @@ export async function execute(job: AnyJob, range: Range, options: Options): Prom
   const tally = new Tally(job.cells);
   const onRange = (backend: BackendName): void =>
     options.onProgress?.({ done: tally.summary.instances, total: range.count, backend });
-  await fillHere({ job }, tally, range, { supervisor: new Supervisor(options, range.count), signal: options.signal, onRange });
+  await fillHere({ job }, tally, range, {
+    supervisor: new Supervisor(options, range.count),
+    signal: options.signal,
+    onRange,
+  });
   return tally.execution;
 }
 

@@ -38,7 +38,14 @@ export function resultHeader<Spec>(
   return {
     format: FORMAT,
     spec,
-    run: { version: VERSION, backend, device, instances: summary.instances, seconds, ...(audit && { audit: auditLine(audit) }) },
+    run: {
+      version: VERSION,
+      backend,
+      device,
+      instances: summary.instances,
+      seconds,
+      ...(audit && { audit: auditLine(audit) }),
+    },
     warnings: [...(execution.warnings ?? []), ...warnings],
   };
 }

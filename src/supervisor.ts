@@ -82,9 +82,13 @@ export class Supervisor {
     this.options.signal?.throwIfAborted();
     const opened = await openBackend(job, this.options);
     const { backend, device } = opened;
-    if (faulted === "webgpu" && backend === "cpu") this.warnings.add("The GPU stayed away, so the rest ran on the CPU.");
+    if (faulted === "webgpu" && backend === "cpu")
+      this.warnings.add("The GPU stayed away, so the rest ran on the CPU.");
     try {
-      const { runner, source } = this.audit?.watch(job, opened) ?? { runner: opened.runner, source: { backend, device } };
+      const { runner, source } = this.audit?.watch(job, opened) ?? {
+        runner: opened.runner,
+        source: { backend, device },
+      };
       return await work(runner, source);
     } finally {
       opened.runner.close();

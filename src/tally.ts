@@ -5,7 +5,11 @@ import { BACKENDS } from "./backends/backend.js";
 import type { Range } from "./engine/backend.js";
 import { type Summary, SummaryTotal } from "./engine/summary.js";
 
-export const sourceSchema = z.object({ backend: z.enum(BACKENDS), device: z.string(), audit: findingsSchema.optional() });
+export const sourceSchema = z.object({
+  backend: z.enum(BACKENDS),
+  device: z.string(),
+  audit: findingsSchema.optional(),
+});
 export type Source = z.output<typeof sourceSchema>;
 
 export interface Execution extends Source {

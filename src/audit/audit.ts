@@ -63,7 +63,11 @@ export class Audit {
       const [earlier, computing] = [first, runner.values(range, signal)];
       first ??= Promise.all([trial.begin(range, signal), computing]).then(async ([judge, all]) => {
         const length = Math.min(MOST_INSTANCES, range.count);
-        pass(await judge(Array.from({ length }, (_, i) => Float32Array.from(all.subarray(i * job.cells, (i + 1) * job.cells)))));
+        pass(
+          await judge(
+            Array.from({ length }, (_, i) => Float32Array.from(all.subarray(i * job.cells, (i + 1) * job.cells))),
+          ),
+        );
       });
       return (await Promise.all([computing, earlier ?? first]))[0];
     };
@@ -92,7 +96,10 @@ class Trial {
     return async (leading, summary): Promise<Findings> => {
       const { fault, ...findings } = await withPauses(this.compare(range.first, await ready, leading), signal);
       if (!this.isGpu) return findings;
-      const reason = fault ?? (summary && (await withPauses(histogramFault(summary, leading), signal))) ?? (await this.plantedFault(signal));
+      const reason =
+        fault ??
+        (summary && (await withPauses(histogramFault(summary, leading), signal))) ??
+        (await this.plantedFault(signal));
       if (reason) throw new GpuError(`WebGPU failed its audit: ${reason}`);
       return findings;
     };

@@ -37,7 +37,8 @@ export function* rerunMethod(
     return [dist2.map(logOfRoot), residual2.map(logOfRoot)];
   }
   const exact = yield* run(steps);
-  const apart = (curves: LogCurves): number[][] => curves.map((curve, q) => curve.map((log, t) => Math.abs(log - exact[q][t])));
+  const apart = (curves: LogCurves): number[][] =>
+    curves.map((curve, q) => curve.map((log, t) => Math.abs(log - exact[q][t])));
 
   return function* (found): Pausable<Comparison> {
     const differences = apart(found);
@@ -50,7 +51,10 @@ export function* rerunMethod(
 
     const comparison: Comparison = { worst: 0, doubts: [] };
     for (const [q, quantity] of QUANTITIES.entries()) {
-      const { worst, from } = beyondF64(found[q], [exact, ...others].map((curves) => curves[q]));
+      const { worst, from } = beyondF64(
+        found[q],
+        [exact, ...others].map((curves) => curves[q]),
+      );
       const t = faults[q];
       comparison.worst = Math.max(comparison.worst, worst);
       if (from >= 0) comparison.doubts.push({ subject, quantity, from, explained: true });

@@ -6,13 +6,26 @@ import { F32_ROUNDOFF } from "./auditor.js";
 
 /** WGSL lets a quotient err by 2.5 units in the last place, and exp by more. A normal draw is made of such. */
 const FUNCTION_ROUNDINGS = 16;
-const ROUNDINGS: Record<string, number> = { add: 1, subtract: 1, multiply: 1, negate: 0, abs: 0, sign: 0, floor: 0, ceil: 0, min: 0, max: 0 };
+const ROUNDINGS: Record<string, number> = {
+  add: 1,
+  subtract: 1,
+  multiply: 1,
+  negate: 0,
+  abs: 0,
+  sign: 0,
+  floor: 0,
+  ceil: 0,
+  min: 0,
+  max: 0,
+};
 
 /** Writes a bound for each action's loss. */
 export function formulaErrors(program: LossProgram, row: number, draw: DrawOf, into: Float64Array): void {
   const { instructions, columns, rows } = program;
   const [values, errors] = [0, 1].map(() => new Float64Array(instructions.length));
-  const drawn = instructions.map((one) => (one.kind === "normal" || one.kind === "uniform" ? draw(one.kind, one.index) : 0));
+  const drawn = instructions.map((one) =>
+    one.kind === "normal" || one.kind === "uniform" ? draw(one.kind, one.index) : 0,
+  );
 
   function follow(instruction: Instruction, at: number, action: number): void {
     if (instruction.kind !== "unary" && instruction.kind !== "binary") {
@@ -24,15 +37,20 @@ export function formulaErrors(program: LossProgram, row: number, draw: DrawOf, i
             ? (kind === "row" ? rows : columns)[instruction.index][kind === "row" ? row : action]
             : drawn[at];
       values[at] = value;
-      errors[at] = kind === "normal" ? FUNCTION_ROUNDINGS * F32_ROUNDOFF * Math.abs(value) : Math.abs(Math.fround(value) - value);
+      errors[at] =
+        kind === "normal" ? FUNCTION_ROUNDINGS * F32_ROUNDOFF * Math.abs(value) : Math.abs(Math.fround(value) - value);
       return;
     }
     const { a, name } = instruction;
-    const [b, operation] = instruction.kind === "binary" ? [instruction.b, BINARY[instruction.name]] : [a, UNARY[instruction.name]];
+    const [b, operation] =
+      instruction.kind === "binary" ? [instruction.b, BINARY[instruction.name]] : [a, UNARY[instruction.name]];
     const value = operation(values[a], values[b]);
     let moved = 0;
     for (let corner = 0; corner < 4; corner++) {
-      const other = operation(values[a] + (corner & 1 ? errors[a] : -errors[a]), values[b] + (corner & 2 ? errors[b] : -errors[b]));
+      const other = operation(
+        values[a] + (corner & 1 ? errors[a] : -errors[a]),
+        values[b] + (corner & 2 ? errors[b] : -errors[b]),
+      );
       // A corner outside the operation's domain gives NaN, and is passed over.
       if (Math.abs(other - value) > moved) moved = Math.abs(other - value);
     }

@@ -9,7 +9,10 @@ const OFFSET_ROUNDING = 2 ** -16;
 /** A fault in a kernel that bins is the same for every cell, so a few are enough. */
 const CELLS = 64;
 
-export function* histogramFault({ instances, starts, keys, sums, extremes }: Summary, leading: Leading): Pausable<string | undefined> {
+export function* histogramFault(
+  { instances, starts, keys, sums, extremes }: Summary,
+  leading: Leading,
+): Pausable<string | undefined> {
   const cells = starts.length - 1;
   for (let cell = cells - 1; cell >= 0; cell -= Math.ceil(cells / CELLS) | 1) {
     yield;
@@ -23,7 +26,11 @@ export function* histogramFault({ instances, starts, keys, sums, extremes }: Sum
       );
       // The bin's other values have offsets within [0, 1].
       const slack = OFFSET_ROUNDING * sums[3 * bin];
-      const isPossible = count >= 0 && sum <= count + slack && squares <= sum + slack && sum * sum <= count * squares + slack * (count + 1);
+      const isPossible =
+        count >= 0 &&
+        sum <= count + slack &&
+        squares <= sum + slack &&
+        sum * sum <= count * squares + slack * (count + 1);
       if (!isPossible || (bin > first && keys[bin] <= keys[bin - 1])) return "a histogram's sums are impossible";
       counted += sums[3 * bin];
       met += offsets.length;

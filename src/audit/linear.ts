@@ -5,7 +5,15 @@ import { cellsPerMethod, type KrylovJob, type LinearJob, NEVER } from "../linear
 import { columnStart, krylovColumns, krylovLength } from "../linear/krylov.js";
 import type { Space } from "../linear/space.js";
 import type { Pausable } from "../pause.js";
-import { type Auditor, type Budget, type Comparison, describeFault, F32_ROUNDOFF, type Judge, joinComparisons } from "./auditor.js";
+import {
+  type Auditor,
+  type Budget,
+  type Comparison,
+  describeFault,
+  F32_ROUNDOFF,
+  type Judge,
+  joinComparisons,
+} from "./auditor.js";
 import { drawingCost, methodCost, productCost } from "./costs.js";
 import { logOfRoot, rerunMethod } from "./curves.js";
 import { F32_NOISE, plainBound, shaken, unexplained } from "./shake.js";
@@ -43,7 +51,8 @@ export function* rerunMethods(
     const parts: Comparison[] = [];
     for (const [subject, judge] of judges.entries()) {
       const first = subject * cellsPerMethod(job.steps);
-      const curve = (q: number): number[] => Array.from({ length: steps + 1 }, (_, t) => logOfRoot(valueAt(first + 2 * t + q)));
+      const curve = (q: number): number[] =>
+        Array.from({ length: steps + 1 }, (_, t) => logOfRoot(valueAt(first + 2 * t + q)));
       parts.push(yield* judge([curve(0), curve(1)]));
     }
     return joinComparisons(parts);
@@ -83,7 +92,8 @@ function pairFault({ pairs, cells }: LinearJob, valueAt: Values): string | undef
  * measures. So this looks for faults only, and `worst` is of the columns before the first that needs explaining.
  */
 export function krylovAuditor({ ensemble, seed, on, steps, symmetric }: KrylovJob, budget: Budget): Auditor {
-  const costOf = (until: number): number => until * productCost(ensemble, on) + 6 * krylovLength(until, symmetric) * ensemble.size;
+  const costOf = (until: number): number =>
+    until * productCost(ensemble, on) + 6 * krylovLength(until, symmetric) * ensemble.size;
   const extent = budget.extentOf((until) => drawingCost(ensemble) + costOf(until), steps);
   function* columnsOf({ evaluate, start }: Space, until: number): Pausable<Float64Array> {
     budget.spend(costOf(until));

@@ -6,7 +6,16 @@ import type { EquilibriumJob, RegretJob } from "../online/job.js";
 import { noDraws } from "../online/losses.js";
 import { rowReader } from "../online/program.js";
 import type { Pausable } from "../pause.js";
-import { type Auditor, type Budget, type Comparison, describeFault, F32_ROUNDOFF, type Judge, joinComparisons, MATERIAL } from "./auditor.js";
+import {
+  type Auditor,
+  type Budget,
+  type Comparison,
+  describeFault,
+  F32_ROUNDOFF,
+  type Judge,
+  joinComparisons,
+  MATERIAL,
+} from "./auditor.js";
 import { roundCost } from "./costs.js";
 import type { Doubt } from "./findings.js";
 import { formulaErrors } from "./formula-error.js";
@@ -27,7 +36,12 @@ interface Expected {
 type Expect = (followsFormulas: boolean) => Pausable<Expected[]>;
 
 /** A difference that a well-behaved formula could not cause is put down to f32 if this formula's rounding covers it. */
-function* compare(cells: Float32Array, usual: Expected[], expect: Expect, about: Pick<Doubt, "subject" | "quantity">): Pausable<Comparison> {
+function* compare(
+  cells: Float32Array,
+  usual: Expected[],
+  expect: Expect,
+  about: Pick<Doubt, "subject" | "quantity">,
+): Pausable<Comparison> {
   const apart = ({ cell, value }: Expected): number => Math.abs(cells[2 * cell] - value);
   const relative = (one: Expected): number => apart(one) / Math.max(one.scale, Math.abs(one.value));
   const isOver = (one: Expected): boolean => !(apart(one) <= one.rounding + one.ties);
@@ -40,7 +54,9 @@ function* compare(cells: Float32Array, usual: Expected[], expect: Expect, about:
     return { worst, doubts: [{ ...about, from: wrong.round, explained: false }], fault };
   }
   // A little more rounding may flip a near tie, and so change one run, though not the law of the runs.
-  const misled = usual.find((one, at) => isOver(one) && relative(one) > MATERIAL && wide[at].rounding > MATERIAL * one.scale);
+  const misled = usual.find(
+    (one, at) => isOver(one) && relative(one) > MATERIAL && wide[at].rounding > MATERIAL * one.scale,
+  );
   return { worst, doubts: misled ? [{ ...about, from: misled.round, explained: true }] : [] };
 }
 
@@ -48,7 +64,8 @@ export function regretAuditor({ seed, actions, losses, rules, rounds, recorded }
   const players = rules.map((rule) => ({ actions, losses, rule }));
   // Each record also probes the play eight times.
   const costOf = (until: number): number =>
-    players.reduce((sum, player) => sum + roundCost(player), 0) * (until + 4 * recorded.filter((round) => round <= until).length);
+    players.reduce((sum, player) => sum + roundCost(player), 0) *
+    (until + 4 * recorded.filter((round) => round <= until).length);
   const extent = budget.extentOf(costOf, rounds);
   const compared = recorded.filter((round) => round <= (extent.until ?? rounds));
 
@@ -62,7 +79,15 @@ export function regretAuditor({ seed, actions, losses, rules, rounds, recorded }
       const whose = `of learners[${subject}]`;
       return [
         { ...learner.allowances[round], cell, what: `the regret ${whose}`, round, value: regret, scale: 1 },
-        { rounding: LOSS_ROUNDING, ties: learner.probeTies[record], cell: cell + 1, what: `the stability ${whose}`, round, value: stability, scale: 1 },
+        {
+          rounding: LOSS_ROUNDING,
+          ties: learner.probeTies[record],
+          cell: cell + 1,
+          what: `the stability ${whose}`,
+          round,
+          value: stability,
+          scale: 1,
+        },
       ];
     });
   }
@@ -105,7 +130,8 @@ export function equilibriumAuditor(job: EquilibriumJob, budget: Budget): Auditor
       const early = yield* compare(cells, usual, (followsFormulas) => expected(index, followsFormulas), about);
       const plays = playsIn(job, cells);
       const totals = plays.map((own) => own.reduce((sum, count) => sum + count));
-      if (totals.some((total) => total !== rounds)) return { ...early, fault: `the plays add up to ${totals.join(" and ")} of ${rounds} rounds` };
+      if (totals.some((total) => total !== rounds))
+        return { ...early, fault: `the plays add up to ${totals.join(" and ")} of ${rounds} rounds` };
       const cost = plays.reduce((sum, own, at) => sum + own.filter(Boolean).length * roundCost(players[1 - at]), 0) / 4;
       if (cost > budget.nanoseconds) return early;
       budget.spend(cost);
@@ -117,12 +143,17 @@ export function equilibriumAuditor(job: EquilibriumJob, budget: Budget): Auditor
 }
 
 function playsIn({ players: [x, y], recorded }: EquilibriumJob, cells: Float32Array): Float64Array[] {
-  const from = (first: number, length: number): Float64Array => Float64Array.from({ length }, (_, k) => cells[2 * (first + k)]);
+  const from = (first: number, length: number): Float64Array =>
+    Float64Array.from({ length }, (_, k) => cells[2 * (first + k)]);
   return [from(recorded.length, x.actions.count), from(recorded.length + x.actions.count, y.actions.count)];
 }
 
 /** Whatever was played, the last gap must be the duality gap of the run's own average plays. */
-function* gapOfPlays({ players, rounds, recorded }: EquilibriumJob, plays: Float64Array[], followsFormulas: boolean): Pausable<Expected[]> {
+function* gapOfPlays(
+  { players, rounds, recorded }: EquilibriumJob,
+  plays: Float64Array[],
+  followsFormulas: boolean,
+): Pausable<Expected[]> {
   let [value, rounding] = [0, 0];
   for (const [own, { losses, actions }] of players.entries()) {
     const read = rowReader(losses, actions.count);

@@ -18,7 +18,12 @@ export function plantedCost(job: PlantedJob): number {
 }
 
 /** @param sums Of that instance alone. */
-export function* plantedFault(job: PlantedJob, index: number, { sums }: WeightedSums, budget: Budget): Pausable<string | undefined> {
+export function* plantedFault(
+  job: PlantedJob,
+  index: number,
+  { sums }: WeightedSums,
+  budget: Budget,
+): Pausable<string | undefined> {
   budget.spend(plantingCost(job));
   const { instance, weight } = yield* samplePlanted(job, index);
   function weighted(cell: number): Wide {

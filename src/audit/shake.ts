@@ -38,7 +38,10 @@ export function shaken(space: Space, { relative, absolute }: Noise, trial: numbe
       const squares = dot(e, e);
       const floor = absolute * Math.sqrt(squares / e.length);
       for (let i = 0; i < g.length; i++) g[i] += next() * (relative * Math.abs(g[i]) + floor);
-      return { dist2: dist2 + absolute * squares * Math.abs(next()), residual2: residual2 + absolute * squares * Math.abs(next()) };
+      return {
+        dist2: dist2 + absolute * squares * Math.abs(next()),
+        residual2: residual2 + absolute * squares * Math.abs(next()),
+      };
     },
   };
 }

@@ -5,7 +5,8 @@ import type { Doubt } from "./findings.js";
 
 const NAMES = { dist: "the distance", residual: "the residual", regret: "the regret", gap: "the gap" };
 
-export const FORMULA_REMEDY = "Write the formula so that no large terms cancel, or use backend reference, which works in f64.";
+export const FORMULA_REMEDY =
+  "Write the formula so that no large terms cancel, or use backend reference, which works in f64.";
 
 /** The first step or round at which a subject's main curve cannot be believed. */
 export function roundingFrom(doubts: Doubt[], subject: number): { roundingFrom?: number } {
@@ -24,11 +25,19 @@ export function doubtWarnings(doubts: Doubt[], labels: string[], unit: "step" | 
     formatList(
       firsts
         .filter((doubt) => doubt.explained === explained)
-        .map(({ subject, quantity, from }) => `${NAMES[quantity]} of ${labels[subject]} from ${unit} ${formatCount(from)}`),
+        .map(
+          ({ subject, quantity, from }) => `${NAMES[quantity]} of ${labels[subject]} from ${unit} ${formatCount(from)}`,
+        ),
     );
   const [rounded, wrong] = [places(true), places(false)];
   return [
-    ...(rounded ? [`The precision floor of f32 shows: rounding changes ${rounded} by over ${100 * MATERIAL} %. ${remedy}`] : []),
-    ...(wrong ? [`The audit in f64 disagrees with ${wrong}, by more than rounding explains. Use backend reference, and please report this.`] : []),
+    ...(rounded
+      ? [`The precision floor of f32 shows: rounding changes ${rounded} by over ${100 * MATERIAL} %. ${remedy}`]
+      : []),
+    ...(wrong
+      ? [
+          `The audit in f64 disagrees with ${wrong}, by more than rounding explains. Use backend reference, and please report this.`,
+        ]
+      : []),
   ];
 }

@@ -32,7 +32,11 @@ export function workFor(command: Command, spec: Spec): Work<Result<object>> {
     if (shard !== undefined)
       throw new InputError("--shard", "does not go with --queue, which shares the work out itself");
     const own = ["backend", "threads", "audit"].find((flag) => command.getOptionValueSource(flag) === "cli");
-    if (own) throw new InputError(own === "audit" ? "--no-audit" : `--${own}`, "does not go with --queue; give it to avgcase worker");
+    if (own)
+      throw new InputError(
+        own === "audit" ? "--no-audit" : `--${own}`,
+        "does not go with --queue; give it to avgcase worker",
+      );
     return {
       compute: async ({ signal, onProgress }) =>
         (await import("../queue/client.js")).runOnQueue(spec as SampledSpec, { queue, signal, onProgress, ...saving }),

@@ -7,6 +7,7 @@ import { methodResult } from "./curves.js";
 import { type Plan, planEstimate } from "./plan.js";
 import { precisionWarnings, shortfalls } from "./precision.js";
 import type { EstimateResult } from "./result.js";
+import { markRounding } from "./rounding.js";
 import type { EstimateSpec } from "./spec.js";
 import { type MethodTheory, theoryOf } from "./theory.js";
 import { estimateWarnings } from "./warnings.js";
@@ -48,9 +49,9 @@ function preparePlan(plan: Plan): Prepared<EstimateResult> {
     meanwhile: theories,
     isEnough: spec.precision === undefined ? undefined : (summary): boolean => shortfalls(plan, summary).length === 0,
     async finish(execution, began): Promise<EstimateResult> {
-      const { summary, backend } = execution;
+      const { summary } = execution;
       const methods = theories().map((theory, index) => methodResult(plan, summary, index, theory));
-      const warnings = estimateWarnings(plan, summary, methods, backend !== "reference");
+      const warnings = [...markRounding(plan, execution, methods), ...estimateWarnings(plan, summary, methods)];
       const header = resultHeader(spec, execution, began, [...precisionWarnings(plan, summary), ...warnings]);
       const comparisons = spec.compare && { comparisons: comparisonsOf(plan, summary) };
       return {

@@ -1,13 +1,13 @@
 /** What checkpoints and shards both say of the summary that they store. `docs/formats.md` describes it. */
 import { crc32 } from "node:zlib";
 import * as z from "zod";
-import { type AnyJob, BACKENDS, tailsOf } from "../backends/backend.js";
+import { type AnyJob, tailsOf } from "../backends/backend.js";
 import type { Range } from "../engine/backend.js";
 import { InputError, messageOf } from "../errors.js";
 import { type Result, resultHeader } from "../result.js";
 import { check } from "../spec/check.js";
 import { format } from "../spec/fields.js";
-import type { Part, Source, Tally } from "../tally.js";
+import { type Part, type Source, sourceSchema, type Tally } from "../tally.js";
 import type { Identity } from "./identity.js";
 import { summaryFrom, summaryViews } from "./summary-bytes.js";
 
@@ -33,7 +33,7 @@ const recordSchema = z.object({
   shard: z.object({ index: whole, count: whole }).optional(),
   files: z.array(z.string()),
   ranges: z.array(z.object({ first: whole, count: whole })),
-  sources: z.array(z.object({ backend: z.enum(BACKENDS), device: z.string() })).min(1),
+  sources: z.array(sourceSchema).min(1),
   checksum: whole,
 });
 

@@ -4,7 +4,10 @@ import type { Comparison, MethodResult } from "../linear/result.js";
 import { noWinner, type Row } from "./report.js";
 import { counted } from "./text.js";
 
-export function comparisonSentence({ labels: [a, b], evaluations, wins, logRatio }: Comparison, methods: MethodResult[]): string {
+export function comparisonSentence(
+  { labels: [a, b], evaluations, wins, logRatio }: Comparison,
+  methods: MethodResult[],
+): string {
   const last = evaluations.length - 1;
   const rounded = methods.filter(
     (method) => [a, b].includes(method.label) && method.evaluations[method.roundingFrom ?? -1] <= evaluations[last],

@@ -54,7 +54,7 @@ export function standingsText(result: EstimateResult, width: number): string[] {
       ...standings.map((standing) => shown.map(({ cell }) => cell(standing))),
     ]),
     wrap(verdict(result, ranking), width),
-    ...(result.comparisons ?? []).map((comparison) => wrap(comparisonSentence(comparison), width)),
+    ...(result.comparisons ?? []).map((comparison) => wrap(comparisonSentence(comparison, result.methods), width)),
     wrap(legend.join(" "), width),
   ];
 }

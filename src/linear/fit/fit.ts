@@ -39,7 +39,11 @@ export async function fit(input: FitSpec, options: Options, reading: Reading): P
 
   const job = jobFor(sides.training, spec.steps);
   const distinct = sides.own?.seen ?? instances;
-  const { pooled, groups, source } = await gather({ job, instances, distinct, chunks: problem.chunks }, supervisor, after(0));
+  const { pooled, groups, source } = await gather(
+    { job, instances, distinct, chunks: problem.chunks },
+    supervisor,
+    after(0),
+  );
   const margin = spec.margin ?? defaultMargin(groups, job);
   const method = methodFor(withMargin(pooled, margin, job), job, spec.form, problem.unit);
   const validation = await validate(method, sides.validation, spec, after(instances));

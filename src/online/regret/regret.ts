@@ -34,9 +34,15 @@ export async function prepareRegret(input: unknown, reading = NO_FILES): Promise
     instances: spec.runs,
     async finish(execution, began): Promise<RegretResult> {
       const { summary, backend, audit: { doubts = [] } = {} } = execution;
-      const learners = spec.learners.map((_, index) => ({ ...learnerResult(plan, summary, index), ...roundingFrom(doubts, index) }));
+      const learners = spec.learners.map((_, index) => ({
+        ...learnerResult(plan, summary, index),
+        ...roundingFrom(doubts, index),
+      }));
       const labels = learners.map(({ label }) => label);
-      const warnings = [...doubtWarnings(doubts, labels, "round", FORMULA_REMEDY), ...regretWarnings(plan, backend !== "reference")];
+      const warnings = [
+        ...doubtWarnings(doubts, labels, "round", FORMULA_REMEDY),
+        ...regretWarnings(plan, backend !== "reference"),
+      ];
       const { names } = sequence;
       return { ...resultHeader(spec, execution, began, warnings), learners, ...(names && { names }) };
     },
