@@ -4,66 +4,92 @@
  * on all kept directions, so rounding leaves no floor.
  */
 import type { Pausable } from "../pause.js";
+import { blurIn, noiseIn } from "./exhaustion.js";
 import type { Curves } from "./iterate.js";
 import type { Adaptive } from "./procedure.js";
-import { addScaled, dot, type Space } from "./space.js";
+import { addScaled, dot, norm, type Space } from "./space.js";
 
 /** After a move that leaves more than this share of ‖r‖², r is nearly an old direction (Jiránek and Rozložník, 2010). */
 export const STALLED = 0.81;
-/** A new direction is rounding noise once less than this many roundoffs of its length are left. */
-export const EXHAUSTED = 64;
 
-export function* adapt(space: Space, { minimise, keepsAll, period }: Adaptive, steps: number): Pausable<Curves> {
+/** @param mayBeSingular Whether the space may hold a kernel, in which the error must be left alone. */
+export function* adapt(
+  space: Space,
+  { minimise, keepsAll, period }: Adaptive,
+  steps: number,
+  mayBeSingular = false,
+): Pausable<Curves> {
   const e = space.start.slice();
   const r = new Float64Array(e.length);
   const kept: { p: Float64Array; q: Float64Array; w: Float64Array }[] = [];
   const curves: Curves = { dist2: [], residual2: [] };
   let measured = space.evaluate(e, r);
   const initial = measured.dist2;
+  const blur = blurIn("f64") * Math.max(1, norm(r) / norm(e));
   let exponent = 0;
   let stalled = false;
+
+  /** Takes from `image` its part along each kept direction, and the same multiples of p from x. */
+  function project(x: Float64Array, image: Float64Array): void {
+    for (const { p, q, w } of kept) {
+      const share = dot(image, w);
+      addScaled(x, -share, p);
+      addScaled(image, -share, q);
+    }
+  }
 
   function addDirection(): void {
     const p = (stalled && kept.length > 0 ? kept[kept.length - 1].q : r).slice();
     const q = new Float64Array(e.length);
     const w = minimise === "energy" ? p : q;
+    // Unscaled, ⟨q, w⟩ would hold the third or fourth power of an eigenvalue, and could underflow.
+    scale(levelling(p), p);
     space.evaluate(p, q);
-    const before = dot(q, w);
-    for (const old of kept) {
-      const overlap = dot(q, old.w);
-      addScaled(p, -overlap, old.p);
-      addScaled(q, -overlap, old.q);
-    }
+    scale(levelling(w), p, q);
+    const before = Math.abs(dot(q, w));
+    project(p, q);
     const after = dot(q, w);
-    // Starting afresh costs nothing once the space is used up, and lets the error shrink further.
-    if (!(after > (EXHAUSTED * 2 ** -53) ** 2 * Math.abs(before))) {
-      if (kept.splice(0).length > 0) addDirection();
-      return;
+    if (after > noiseIn("f64") ** 2 * before) {
+      scale(1 / Math.sqrt(after), p, q);
+      if (!keepsAll) kept.length = 0;
+      kept.push({ p, q, w });
+    } else if (kept.splice(0).length > 0) {
+      // Starting afresh costs nothing once the space is used up, and lets the error shrink further.
+      addDirection();
     }
-    for (const vector of [p, q]) vector.set(vector.map((value) => value / Math.sqrt(after)));
-    if (!keepsAll) kept.length = 0;
-    kept.push({ p, q, w });
+  }
+
+  function canGain(): boolean {
+    if (!mayBeSingular) return true;
+    return norm(r) > blur * norm(e) && !(minimise === "energy" && dot(e, r) < -blur * dot(e, e));
   }
 
   for (let t = 0; t <= steps; t++) {
-    if (t > 0 && t % period === 0) {
+    if (t > 0 && t % period === 0 && canGain()) {
       yield;
       addDirection();
       const before = dot(r, r);
-      for (const { p, q, w } of kept) {
-        const share = dot(r, w);
-        addScaled(e, -share, p);
-        addScaled(r, -share, q);
-      }
+      project(e, r);
       stalled = minimise === "residual" && dot(r, r) > STALLED * before;
       // The directions have no scale, so only the error needs its exponent.
-      const octaves = Math.round(Math.log2(dot(e, e) || 1) / 2);
-      e.set(e.map((value) => value * 2 ** -octaves));
-      exponent += 2 * octaves;
+      const factor = levelling(e);
+      scale(factor, e);
+      exponent -= 2 * Math.round(Math.log2(factor));
       measured = space.evaluate(e, r);
     }
     curves.dist2.push({ value: measured.dist2 / initial, exponent });
     curves.residual2.push({ value: measured.residual2 / initial, exponent });
   }
   return curves;
+}
+
+/** The power of two that brings the largest entry near 1. */
+function levelling(vector: Float64Array): number {
+  let largest = 0;
+  for (const value of vector) largest = Math.max(largest, Math.abs(value));
+  return 2 ** Math.min(1023, -Math.round(Math.log2(largest || 1)));
+}
+
+function scale(factor: number, ...vectors: Float64Array[]): void {
+  for (const vector of vectors) for (let i = 0; i < vector.length; i++) vector[i] *= factor;
 }

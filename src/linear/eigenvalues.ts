@@ -3,6 +3,9 @@ import { chi } from "../engine/chi.js";
 import { type Draws, direction, STREAM, unitUniform } from "../engine/generator.js";
 import type { Cloud, Line } from "./ensemble.js";
 
+/** Bounds the logarithm of the odds in a beta law, so that no eigenvalue underflows to a kernel. */
+const LONGEST_ODDS = 600;
+
 export function drawFromCloud(cloud: Cloud, draws: Draws, k: number): [number, number] {
   const [first, second] = draws.words(STREAM.spectrum, 0, k);
   if (cloud.kind === "list") return [cloud.re[first % cloud.re.length], cloud.im[first % cloud.re.length]];
@@ -19,5 +22,6 @@ export function drawFromLine(line: Line, draws: Draws, k: number): number {
   // A gamma variate of shape s is one of shape s + 1 times U^(1/s). In logarithms, a small shape cannot underflow.
   const logGamma = (slot: 0 | 1, shape: number): number =>
     2 * Math.log(chi(draws, k, slot, 2 * shape + 2)) + Math.log(unitUniform(words[slot])) / shape;
-  return line.min + (line.max - line.min) / (1 + Math.exp(logGamma(1, line.b) - logGamma(0, line.a)));
+  const odds = Math.exp(Math.min(LONGEST_ODDS, logGamma(1, line.b) - logGamma(0, line.a)));
+  return line.min + (line.max - line.min) / (1 + odds);
 }

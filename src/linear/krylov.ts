@@ -1,6 +1,6 @@
 /** An operator in an orthonormal basis of its Krylov space, in f64. */
 import type { Pausable } from "../pause.js";
-import { EXHAUSTED } from "./adaptive.js";
+import { noiseIn } from "./exhaustion.js";
 import { addScaled, dot, type Multiply, norm } from "./space.js";
 
 export function krylovLength(steps: number, symmetric: boolean): number {
@@ -36,7 +36,7 @@ export function* krylovColumns(
       if (!symmetric || j === basis.length - 1) columns[at++] = overlap;
     }
     const after = dot(next, next);
-    if (after <= (EXHAUSTED * 2 ** -53) ** 2 * before) break;
+    if (after <= noiseIn("f64") ** 2 * before) break;
     const length = Math.sqrt(after);
     columns[at++] = length;
     if (symmetric && basis.length === 2) basis.shift();

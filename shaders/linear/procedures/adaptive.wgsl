@@ -1,10 +1,8 @@
 // A turn measures the error and makes a move, as src/linear/adaptive.ts does. Constants: ENERGY, KEEPS_ALL, PERIOD,
-// STALLED_PERCENT and MAY_BE_SINGULAR. Needs turns.wgsl.
+// STALLED, and BLUR, which is 0 where there is no kernel to protect. Needs turns.wgsl.
 
 // A direction with less ⟨q, w⟩ than this lies in the kernel, and a move along it could overflow.
 const FLAT = 0x1p-60 * f32(1 << TARGET_OCTAVE);
-// How far rounding moves an eigenvalue of a Gram matrix, where there is a kernel to protect.
-const BLUR = select(0.0, 32.0 * 0x1p-24, MAY_BE_SINGULAR);
 // Growth of ‖e‖² that rounding alone cannot explain.
 const LENGTHENED = 1.001;
 
@@ -75,7 +73,7 @@ fn addDirection(seat: Seat, most: u32) {
   }
   let after = weight(seat);
 
-  let exhausted = after <= max(NOISE * abs(before), FLAT);
+  let exhausted = after <= max(NOISE * NOISE * abs(before), FLAT);
   // Only the residual can start afresh, so a stalled method waits a move for it.
   if (exhausted && (followsLast || before <= FLAT)) {
     own.ledger.directions = 0u;
@@ -134,7 +132,7 @@ fn project(seat: Seat, most: u32) {
   }
   let left = lengths(seat);
   // The images are orthonormal, so the squared shares are what ‖r‖² lost.
-  own.ledger.stalled = u32(!ENERGY && left.y > STALLED_PERCENT / 100.0 * (left.y + removed));
+  own.ledger.stalled = u32(!ENERGY && left.y > STALLED * (left.y + removed));
   // Lowering the energy also shortens the error (Hestenes and Stiefel, 1952), so a move that lengthens it is undone.
   if (ENERGY && !(left.x <= LENGTHENED * before.x)) {
     own.ledger.directions = 0u;

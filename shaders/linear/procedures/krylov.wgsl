@@ -48,5 +48,5 @@ fn takeTurn(seat: Seat, column: u32) {
     writeEntry(seat, row, column, overlap);
     removed += overlap * overlap;
   }
-  writeEntry(seat, column + 1u, column, normalise(seat, NOISE * removed));
+  writeEntry(seat, column + 1u, column, normalise(seat, NOISE * NOISE * removed));
 }

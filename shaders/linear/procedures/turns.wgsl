@@ -1,12 +1,11 @@
 // The loop of a procedure that keeps vectors in storage and takes inner products. Needs frame.wgsl, and
 // takeTurn(seat, turn). Teams share barriers, so every team makes the same sums, and masks those that it does not need.
+// Constant: NOISE, from src/linear/exhaustion.ts.
 
 alias Sum = vec2f;
 alias Vector = array<Block, OWNED>;
 const SUM_SLOTS = 2;
 const STAGES = 1u;
-// EXHAUSTED in src/linear/adaptive.ts, as a share of a squared length.
-const NOISE = EXHAUSTED * EXHAUSTED * 0x1p-48;
 // Below this a sum of squares has lost terms to underflow.
 const NEGLIGIBLE = 1e-30;
 // The error is held near 2^TARGET_OCTAVE in squared length, so that one move may grow or shrink it greatly.

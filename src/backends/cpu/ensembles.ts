@@ -2,6 +2,7 @@
 import type { Reach } from "../../linear/engine.js";
 import type { Ensemble } from "../../linear/ensemble.js";
 import type { KrylovJob, LinearJob } from "../../linear/job.js";
+import { degreeOf, type Procedure } from "../../linear/procedure.js";
 import { chainAs, withRidge } from "./chains.js";
 import { matrices, square } from "./dense.js";
 import { gramChain } from "./gram.js";
@@ -34,6 +35,10 @@ export function sampler(machine: Machine, { ensemble, seed, steps }: LinearJob |
     case "matrices":
       return matrices(machine, ensemble, seed);
   }
+}
+
+export function reachesOf(methods: Procedure[], steps: number): Reach[] {
+  return methods.map((method) => ({ on: method.on, degree: degreeOf(method, steps) }));
 }
 
 export function linksSeen({ form }: Ensemble, reaches: Reach[]): number {

@@ -6,22 +6,20 @@ import { type Machine, VECTOR } from "./machine.js";
 import { GAUSSIAN, selectEntries } from "./sampler.js";
 
 /** Rows of X that are sampled and added to the Gram matrix at a time. */
-const PANEL_ROWS = 64;
+export const PANEL_ROWS = 64;
 /** Below this, Lanczos wastes its SIMD lanes on short rows. */
 const LANCZOS_FROM_SIZE = 48;
 
 /** `seen` is the number of links that the methods see of a chain that starts at its first. */
 export function gramChain(machine: Machine, ensemble: GramEnsemble, seed: number, steps: number, seen: number): Chain {
   if (suitsLanczos(ensemble, steps)) return lanczos(machine, ensemble, seed, seen);
-  const { size, samples, entries } = ensemble;
-  const drawRows = drawPlainRows(machine, selectEntries(machine, entries), size);
-  return householder(machine, { size, samples, starts: startsOf(ensemble), scale: 1 / samples }, seed, drawRows);
+  return householder(machine, ensemble, seed, plainFactor(machine, ensemble));
 }
 
 export const startsOf = ({ form }: GramEnsemble): number => (form === "game" ? 2 : 1);
 
 /** Compares multiply-adds, since both routes run near the processor's peak. */
-function suitsLanczos(ensemble: GramEnsemble, steps: number): boolean {
+export function suitsLanczos(ensemble: GramEnsemble, steps: number): boolean {
   const { size, samples } = ensemble;
   const gramAndHouseholder = (samples * size ** 2) / 2 + (2 * size ** 3) / 3;
   return size > LANCZOS_FROM_SIZE && 2 * startsOf(ensemble) * samples * size * steps < gramAndHouseholder;
@@ -30,6 +28,21 @@ function suitsLanczos(ensemble: GramEnsemble, steps: number): boolean {
 /** Writes rows of X into a panel, as `addGram` reads them. */
 type DrawRows = (panel: number, firstRow: number, rows: number) => void;
 
+/** The X of G = scale·XᵀX, and the number of start vectors. */
+export interface Factor {
+  drawRows: DrawRows;
+  scale: number;
+  starts: number;
+}
+
+export function plainFactor(machine: Machine, ensemble: GramEnsemble): Factor {
+  const drawRows = drawPlainRows(machine, selectEntries(machine, ensemble.entries), ensemble.size);
+  return { drawRows, scale: 1 / ensemble.samples, starts: startsOf(ensemble) };
+}
+
+/** The SIMD vectors in the lower half of a Gram matrix with this many blocks of four columns. */
+export const gramVectors = (blocks: number): number => 8 * blocks * (blocks + 1);
+
 export function drawPlainRows({ kernels }: Machine, variate: number, size: number): DrawRows {
   return (panel, firstRow, rows) => {
     for (let block = 0; 4 * block < size; block++)
@@ -37,29 +50,29 @@ export function drawPlainRows({ kernels }: Machine, variate: number, size: numbe
   };
 }
 
-/** For G = scale·XᵀX. A game's two start vectors lie on one chain, with no link between their halves. */
+/** A game's two start vectors lie on one chain, with no link between their halves. */
 export function householder(
   machine: Machine,
-  { size, samples, starts, scale }: Record<"size" | "samples" | "starts" | "scale", number>,
+  { size, samples }: GramEnsemble,
   seed: number,
-  drawRows: DrawRows,
+  { drawRows, scale, starts }: Factor,
 ): Chain {
   const { kernels } = machine;
   const blocks = Math.ceil(size / 4);
   const panel = machine.vectors(4 * blocks * PANEL_ROWS);
-  const gram = machine.vectors(8 * blocks * (blocks + 1));
+  const gram = machine.vectors(gramVectors(blocks));
   const { links, start, work } = allocateChain(machine, 2 * size);
   function sample(first: number): void {
     kernels.selectInstances(seed, first);
     for (let row = 0; row < samples; row += PANEL_ROWS) {
       const rows = Math.min(PANEL_ROWS, samples - row);
       drawRows(panel, row, rows);
-      kernels.addGram(gram, panel, blocks, rows, row === 0);
+      kernels.addGram(gram, panel, blocks, rows, row === 0, false);
     }
     for (let copy = 0; copy < starts; copy++) {
       kernels.drawAcross(start + VECTOR * size * copy, STREAM.start, GAUSSIAN, copy, blocks);
     }
-    kernels.tridiagonalise(gram, size, scale, links, start, work);
+    kernels.tridiagonalise(gram, size, scale, links, start, work, false);
   }
   return { links, start, work, length: starts * size, reach: starts * size, sample };
 }

@@ -20,6 +20,7 @@ export interface Kernels {
   drawPanel(into: number, stream: number, variate: number, firstRow: number, rows: number, length: number): void;
   drawSingle(into: number, stream: number, variate: number, row: number, length: number): void;
   drawChi(into: number, index: number, degrees: number): void;
+  drawChis(into: number, count: number, slot: number, degrees: number, work: number): void;
   setSparse(threshold: number, scale: number): void;
   setStudent(degrees: number): void;
 
@@ -29,9 +30,17 @@ export interface Kernels {
   drawExponential(chain: number, count: number): void;
   drawBeta(chain: number, count: number, min: number, width: number, a: number, b: number, work: number): void;
 
-  addGram(gram: number, panel: number, blocks: number, rows: number, isFirst: boolean): void;
+  addGram(gram: number, panel: number, blocks: number, rows: number, isFirst: boolean, inF64: boolean): void;
   addRidge(chain: number, links: number, ridge: number): void;
-  tridiagonalise(gram: number, size: number, scale: number, chain: number, starts: number, work: number): void;
+  tridiagonalise(
+    gram: number,
+    size: number,
+    scale: number,
+    chain: number,
+    starts: number,
+    work: number,
+    inF64: boolean,
+  ): void;
   lanczosStart(vectors: number, stride: number): number;
   lanczosStep(
     matrix: number,
@@ -64,18 +73,40 @@ export interface Kernels {
     exponents: number,
     output: number,
   ): void;
+  runKrylov(
+    steps: number,
+    onHamiltonian: boolean,
+    isSymmetric: boolean,
+    noise: number,
+    states: number,
+    output: number,
+  ): void;
+  fillPair(a: number, b: number, into: number, groups: number): void;
+
+  widen(into: number, from: number, pairs: number, stride: number, weight: number): void;
+  preciseLanczos(
+    matrix: number,
+    rows: number,
+    columns: number,
+    copies: number,
+    basis: number,
+    chain: number,
+    links: number,
+    noise: number,
+  ): number;
+  setPreciseOperator(form: number, size: number, data: number, start: number, reached: number): void;
+  setBands(count: number, copies: number, isGame: boolean): void;
+  selectPreciseMatrix(matrix: number, rank: number): void;
+  setThresholds(noise: number, blur: number, stalled: number): void;
   runAdaptive(
     steps: number,
     period: number,
     onHamiltonian: boolean,
     isEnergy: boolean,
     keepsAll: boolean,
-    mayBeSingular: boolean,
-    states: number,
+    work: number,
     output: number,
   ): void;
-  runKrylov(steps: number, onHamiltonian: boolean, isSymmetric: boolean, states: number, output: number): void;
-  fillPair(a: number, b: number, into: number, groups: number): void;
 
   weighCell(values: number, weights: number, count: number, sums: number): boolean;
   logContour(
@@ -120,5 +151,7 @@ export interface Kernels {
 
 /** The forms of operator that `assembly/operators.ts` knows. */
 export const FORM = { chain: 0, normal: 1, dense: 2, banded: 3, hessenberg: 4, symmetric: 5 } as const;
+/** Those of `assembly/adaptive/operator.ts`. */
+export const PRECISE_FORM = { banded: 0, normal: 1, dense: 2, hessenberg: 3 } as const;
 /** Vectors of scratch that `runTable` needs for each entry of the start. */
 export const WORK = 7;

@@ -1,35 +1,38 @@
 /** `estimate` and `fit` on the CPU: makes the operators of four instances, then runs every method on them. */
-import type { Reach } from "../../linear/engine.js";
+import { noiseIn } from "../../linear/exhaustion.js";
 import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../linear/job.js";
-import { degreeOf } from "../../linear/procedure.js";
 import { squaredTolerance } from "../f32-table.js";
+import { adaptiveKernel } from "./adaptive/kernel.js";
 import { type BlockKernel, placeOf } from "./block.js";
-import { sampler } from "./ensembles.js";
+import { reachesOf, sampler } from "./ensembles.js";
 import type { Machine } from "./machine.js";
-import { readyMethods } from "./procedures.js";
+import { readyTables } from "./procedures.js";
 import type { Sampler } from "./sampler.js";
 
-export function reachesOf({ methods, steps }: LinearJob): Reach[] {
-  return methods.map((method) => ({ on: method.on, degree: degreeOf(method, steps) }));
-}
-
 export function linearKernel(machine: Machine, job: LinearJob, cellStride: number): BlockKernel {
-  return methodsKernel(machine, job, sampler(machine, job, reachesOf(job)), cellStride);
+  const tables = job.methods.filter(({ kind }) => kind !== "adaptive");
+  const instances = tables.length > 0 ? sampler(machine, job, reachesOf(tables, job.steps)) : undefined;
+  return methodsKernel(machine, job, instances, cellStride);
 }
 
-export function methodsKernel(machine: Machine, job: LinearJob, instances: Sampler, cellStride: number): BlockKernel {
+/** @param instances For the tables. The adaptive methods make their own operators. */
+export function methodsKernel(
+  machine: Machine,
+  job: LinearJob,
+  instances: Sampler | undefined,
+  cellStride: number,
+): BlockKernel {
   const { kernels } = machine;
   const { steps, pairs } = job;
   const { mantissa, exponent } = squaredTolerance(job.tolerance);
   kernels.setCellStride(cellStride);
   kernels.setTolerance(mantissa, exponent);
-  const runs = readyMethods(machine, job);
-  const methodStride = cellStride * cellsPerMethod(steps);
-  const runMethods = onEach(instances, (output) => {
-    for (let index = 0; index < runs.length; index++) runs[index](output + index * methodStride);
-  });
+  const runTables = instances && onEach(instances, readyTables(machine, job, cellStride * cellsPerMethod(steps)));
+  const adapts = job.methods.some(({ kind }) => kind === "adaptive");
+  const runAdaptive = adapts ? adaptiveKernel(machine, job, cellStride) : undefined;
   return (first, count, output) => {
-    runMethods(first, count, output);
+    runTables?.(first, count, output);
+    runAdaptive?.(first, count, output);
     const at = (cell: number): number => output + cell * cellStride;
     for (const [index, [a, b]] of pairs.entries()) {
       kernels.fillPair(at(a), at(b), at(job.cells - pairs.length + index), Math.ceil(count / 4));
@@ -44,7 +47,9 @@ export function krylovKernel(machine: Machine, job: KrylovJob, cellStride: numbe
   kernels.setCellStride(cellStride);
   const instances = sampler(machine, job, [{ on, degree: steps }]);
   const states = machine.allocate((symmetric ? 3 : steps + 1) * kernels.stateBytes(onHamiltonian));
-  return onEach(instances, (output) => kernels.runKrylov(steps, onHamiltonian, symmetric, states, output));
+  return onEach(instances, (output) =>
+    kernels.runKrylov(steps, onHamiltonian, symmetric, noiseIn("f32"), states, output),
+  );
 }
 
 function onEach({ single, sample }: Sampler, run: (output: number) => void): BlockKernel {

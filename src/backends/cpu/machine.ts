@@ -11,6 +11,8 @@ const compiled = new WebAssembly.Module(bytes);
 
 export class Machine {
   readonly kernels = new WebAssembly.Instance(compiled).exports as unknown as Kernels;
+  /** All of the memory, so an address is 8 times an index. Valid until the next `allocate`. */
+  doubles = new Float64Array(this.buffer);
   private top = this.buffer.byteLength;
 
   /** Valid until the next `allocate`. */
@@ -23,7 +25,10 @@ export class Machine {
     const address = this.top;
     this.top += CACHE_LINE * Math.ceil(size / CACHE_LINE);
     const missing = this.top - this.buffer.byteLength;
-    if (missing > 0) this.kernels.memory.grow(Math.ceil(missing / PAGE));
+    if (missing > 0) {
+      this.kernels.memory.grow(Math.ceil(missing / PAGE));
+      this.doubles = new Float64Array(this.buffer);
+    }
     return address;
   }
 

@@ -1,50 +1,40 @@
-/** Readies each kind of method for the operator that a sampler has set. */
-import { mayBeSingular } from "../../linear/ensemble.js";
+/** Readies each kind of table for the operator that a sampler has set. */
 import type { LinearJob } from "../../linear/job.js";
-import { keptVectors, type Procedure } from "../../linear/procedure.js";
 import type { LongTable } from "../../linear/table.js";
 import { f32Rows } from "../f32-table.js";
 import type { Machine } from "./machine.js";
 
-/** Runs a method on the instances that were last sampled. */
+/** Runs methods on the instances that were last sampled. */
 type Run = (output: number) => void;
 
 /** The exponent of a weight of zero, as in `assembly/states.ts`. */
 const ABSENT = -(2 ** 28);
-/** Beside the kept ones: the error, its gradient and a spare, and a new direction with its image. */
-const OTHER_STATES = 5;
+/** Beside a long table's moves: the error and its gradient. */
+const OTHER_STATES = 2;
 
-export function readyMethods(machine: Machine, { ensemble, methods, steps, largestEigenvalue }: LinearJob): Run[] {
+/** @param methodStride The bytes from one method's cells to the next one's. */
+export function readyTables(
+  machine: Machine,
+  { methods, steps, largestEigenvalue }: LinearJob,
+  methodStride: number,
+): Run {
   const { kernels } = machine;
-  const bytesOf = (method: Procedure): number =>
-    method.kind === "table"
-      ? 0
-      : (keptVectors(method, steps) + OTHER_STATES) * kernels.stateBytes(method.on === "hamiltonian");
+  const stateBytes = methods.map(({ kind, on }) => (kind === "long" ? kernels.stateBytes(on === "hamiltonian") : 0));
   // The methods run one after the other, so they share these.
-  const states = machine.allocate(Math.max(...methods.map(bytesOf)));
-  return methods.map((method): Run => {
-    const onHamiltonian = method.on === "hamiltonian";
-    if (method.kind === "adaptive") {
-      const { period, minimise, keepsAll } = method;
-      return (output) =>
-        kernels.runAdaptive(
-          steps,
-          period,
-          onHamiltonian,
-          minimise === "energy",
-          keepsAll,
-          mayBeSingular(ensemble),
-          states,
-          output,
-        );
-    }
+  const states = machine.allocate((steps + OTHER_STATES) * Math.max(...stateBytes));
+  const runs = methods.flatMap((method, index): Run | [] => {
+    if (method.kind === "adaptive") return [];
+    const [onHamiltonian, offset] = [method.on === "hamiltonian", index * methodStride];
     if (method.kind === "long") {
       const [weights, exponents] = [machine.store(longWeights(method)), machine.vectors(steps)];
-      return (output) => kernels.runLong(weights, steps, onHamiltonian, states, exponents, output);
+      return (output) => kernels.runLong(weights, steps, onHamiltonian, states, exponents, output + offset);
     }
     const rows = machine.store(f32Rows(method, largestEigenvalue));
-    return (output) => kernels.runTable(rows, steps, method.stages, onHamiltonian, output);
+    return (output) => kernels.runTable(rows, steps, method.stages, onHamiltonian, output + offset);
   });
+  return (output) => {
+    for (const run of runs) run(output);
+  };
 }
 
 /** As `assembly/long.ts` reads them. */

@@ -4,7 +4,7 @@
  */
 
 import { bufferOf, type F64Kernels, f64Kernels } from "../../backends/cpu/f64/module.js";
-import { EXHAUSTED } from "../adaptive.js";
+import { noiseIn } from "../exhaustion.js";
 import { columnStart } from "../krylov.js";
 import type { Multiply } from "../space.js";
 
@@ -42,7 +42,7 @@ export function pool({ columns, weights }: Stack, { steps, symmetric, cells }: S
     memory[basisAt + i] = Math.sqrt(weight / total);
     for (let cell = 0; cell < cells; cell++) memory[entriesAt + cell * count + i] = columns[i * cells + cell];
   }
-  kernels.arnoldiOnStack(8 * entriesAt, 8 * count, steps, symmetric, (EXHAUSTED * 2 ** -53) ** 2, 8 * basisAt, 0);
+  kernels.arnoldiOnStack(8 * entriesAt, 8 * count, steps, symmetric, noiseIn("f64") ** 2, 8 * basisAt, 0);
   return memory.slice(0, cells);
 }
 

@@ -1,11 +1,12 @@
 /** Conjugate gradients (Hestenes and Stiefel, 1952) on a definite A, and otherwise on AᵀA in the form CGLS. */
+import { blurIn } from "../exhaustion.js";
 import { addScaled, dot, type Multiply, norm } from "../space.js";
 import type { Target } from "../table.js";
 import type { Course } from "./course.js";
 import type { Stop } from "./result.js";
 
 /** Curvature below this share of ‖A‖ is that of a kernel. */
-const FLAT = 1e-14;
+const FLAT = blurIn("f64");
 
 export async function conjugateGradient(course: Course, transposed: Multiply): Promise<Stop> {
   let on: Target = course.system.structure === "symmetric" ? "operator" : "hamiltonian";

@@ -1,12 +1,11 @@
 /** GMRES (Saad and Schultz, 1986), restarted only when its basis would outgrow the limits. */
 import { LIMITS } from "../../limits.js";
+import { noiseIn } from "../exhaustion.js";
 import { addScaled, dot, norm } from "../space.js";
 import type { Course } from "./course.js";
 import type { Stop } from "./result.js";
 
 const FEWEST_VECTORS = 20;
-/** A product that adds less than this share of ‖A‖ to the earlier ones adds only rounding. */
-const DEPENDENT = 1e-14;
 
 export async function gmres(course: Course): Promise<Stop> {
   const size = course.x.length;
@@ -44,7 +43,8 @@ async function cycle(course: Course, length: number): Promise<void> {
     }
     const below = norm(next);
     const diagonal = Math.hypot(column[k], below);
-    if (!(diagonal > DEPENDENT * course.magnitude)) break;
+    // A product that adds no more than this to the earlier ones adds only rounding.
+    if (!(diagonal > noiseIn("f64") * course.magnitude)) break;
     const [cos, sin] = [column[k] / diagonal, below / diagonal];
     column[k] = diagonal;
     columns.push(column);

@@ -66,7 +66,11 @@ function* spikedGram(
   return { gram: forms.bandedGram(bands), matrix: { diagonal, couplings }, logFactor: 0 };
 }
 
-function nearEdge(edge: Edge, ensemble: Drawn, draws: Draws): Planted {
+export function plantedEigenvalues(
+  edge: Edge,
+  ensemble: Drawn,
+  draws: Draws,
+): { eigenvalues: [number, number][]; weight: Wide } {
   const { size } = ensemble;
   const law = spectrumOf(ensemble);
   const coordinates = edge.proposals.map((_, axis) => {
@@ -79,6 +83,12 @@ function nearEdge(edge: Edge, ensemble: Drawn, draws: Draws): Planted {
   });
   const weight = fromLog(plantEdge(edge, coordinates, draws));
   const eigenvalues = Array.from(coordinates[0], (first, k) => eigenvalueAt(law, first, coordinates[1]?.[k]));
+  return { eigenvalues, weight };
+}
+
+function nearEdge(edge: Edge, ensemble: Drawn, draws: Draws): Planted {
+  const { size } = ensemble;
+  const { eigenvalues, weight } = plantedEigenvalues(edge, ensemble, draws);
   if (ensemble.form === "normal")
     return { instance: forms.normal(eigenvalues, forms.randomStart(draws, 2, size)), weight };
   const values = Float64Array.from(eigenvalues, ([re]) => re);

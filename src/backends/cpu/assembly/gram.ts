@@ -7,12 +7,12 @@ export function gramRow(gram: usize, i: usize): usize {
   return gram + 4 * V * (block + 1) * (2 * block + (i & 3));
 }
 
-function accumulate(at: usize, sum: v128, kept: v128): void {
-  v128.store(at, add(sum, v128.and(v128.load(at), kept)));
+function accumulate<T>(at: usize, sum: v128, kept: v128): void {
+  v128.store(at, add<T>(sum, v128.and(v128.load(at), kept)));
 }
 
-/** Adds `rows` rows of X, laid out as [block of four columns][row][column], in register tiles of 4 × 2. */
-export function addGram(gram: usize, panel: usize, blocks: usize, rows: usize, isFirst: bool): void {
+/** In register tiles of 4 × 2. */
+function addTiles<T>(gram: usize, panel: usize, blocks: usize, rows: usize, isFirst: bool): void {
   const blockBytes = V * 4 * rows;
   for (let block: usize = 0; block < blocks; block++) {
     const left = panel + block * blockBytes;
@@ -32,32 +32,38 @@ export function addGram(gram: usize, panel: usize, blocks: usize, rows: usize, i
         const b0 = v128.load(b);
         const b1 = v128.load(b, 16);
         let entry = v128.load(a);
-        s00 = mad(s00, entry, b0);
-        s01 = mad(s01, entry, b1);
+        s00 = mad<T>(s00, entry, b0);
+        s01 = mad<T>(s01, entry, b1);
         entry = v128.load(a, 16);
-        s10 = mad(s10, entry, b0);
-        s11 = mad(s11, entry, b1);
+        s10 = mad<T>(s10, entry, b0);
+        s11 = mad<T>(s11, entry, b1);
         entry = v128.load(a, 32);
-        s20 = mad(s20, entry, b0);
-        s21 = mad(s21, entry, b1);
+        s20 = mad<T>(s20, entry, b0);
+        s21 = mad<T>(s21, entry, b1);
         entry = v128.load(a, 48);
-        s30 = mad(s30, entry, b0);
-        s31 = mad(s31, entry, b1);
+        s30 = mad<T>(s30, entry, b0);
+        s31 = mad<T>(s31, entry, b1);
         a += 4 * V;
         b += 4 * V;
       } while (a < left + blockBytes);
       const kept = i32x4.splat(isFirst ? 0 : -1);
       const tile = gramRow(gram, 4 * block) + V * column;
-      accumulate(tile, s00, kept);
-      accumulate(tile + V, s01, kept);
-      accumulate(tile + rowBytes, s10, kept);
-      accumulate(tile + rowBytes + V, s11, kept);
-      accumulate(tile + 2 * rowBytes, s20, kept);
-      accumulate(tile + 2 * rowBytes + V, s21, kept);
-      accumulate(tile + 3 * rowBytes, s30, kept);
-      accumulate(tile + 3 * rowBytes + V, s31, kept);
+      accumulate<T>(tile, s00, kept);
+      accumulate<T>(tile + V, s01, kept);
+      accumulate<T>(tile + rowBytes, s10, kept);
+      accumulate<T>(tile + rowBytes + V, s11, kept);
+      accumulate<T>(tile + 2 * rowBytes, s20, kept);
+      accumulate<T>(tile + 2 * rowBytes + V, s21, kept);
+      accumulate<T>(tile + 3 * rowBytes, s30, kept);
+      accumulate<T>(tile + 3 * rowBytes + V, s31, kept);
     }
   }
+}
+
+/** Adds `rows` rows of X, laid out as [block of four columns][row][column]. */
+export function addGram(gram: usize, panel: usize, blocks: usize, rows: usize, isFirst: bool, inF64: bool): void {
+  if (inF64) addTiles<f64>(gram, panel, blocks, rows, isFirst);
+  else addTiles<f32>(gram, panel, blocks, rows, isFirst);
 }
 
 /** Adds to the diagonal of a chain. */

@@ -1,7 +1,10 @@
 /** The CPU kernels, in AssemblyScript. They allocate nothing: `../machine.ts` lays out their memory. */
-export { runAdaptive } from "./adaptive";
+export { preciseLanczos } from "./adaptive/lanczos";
+export { runAdaptive, setThresholds } from "./adaptive/method";
+export { selectPreciseMatrix, setBands, setPreciseOperator } from "./adaptive/operator";
+export { widen } from "./adaptive/vectors";
 export { binCell, scratchBytes } from "./bins";
-export { drawChi } from "./chi";
+export { drawChi, drawChis } from "./chi";
 export { shiftAndScale } from "./dense";
 export { drawBeta, drawEllipse, drawExponential, drawListed, drawUniform } from "./eigenvalues";
 export { setSparse, setStudent } from "./entries";

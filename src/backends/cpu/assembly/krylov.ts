@@ -8,7 +8,6 @@ import {
   inner,
   inverseRoot,
   NEGLIGIBLE,
-  NOISE,
   openStates,
   reachRow,
   setScaled,
@@ -23,7 +22,14 @@ function normalise(x: usize, floor: v128): v128 {
   return v128.and(f32x4.sqrt(squared), isLeft);
 }
 
-export function runKrylov(steps: usize, onHamiltonian: bool, isSymmetric: bool, states: usize, output: usize): void {
+export function runKrylov(
+  steps: usize,
+  onHamiltonian: bool,
+  isSymmetric: bool,
+  noise: f32,
+  states: usize,
+  output: usize,
+): void {
   const zero = splat(0);
   const slots: usize = isSymmetric ? 3 : steps + 1;
   openStates(states, onHamiltonian);
@@ -42,6 +48,6 @@ export function runKrylov(steps: usize, onHamiltonian: bool, isSymmetric: bool, 
       removed = mad(removed, overlap, overlap);
       if (!isSymmetric || row === column) record(output, cell++, overlap, zero);
     }
-    record(output, cell++, normalise(next, mul(splat(NOISE), removed)), zero);
+    record(output, cell++, normalise(next, mul(splat(noise * noise), removed)), zero);
   }
 }

@@ -41,6 +41,16 @@ export function recordStep(output: usize, step: usize, initial: v128, exponent: 
   return v128.bitselect(splat(<f32>step), halted, v128.and(within, f32x4.lt(halted, zero)));
 }
 
+/** For a kernel that runs one instance at a time, whatever the operator of `operators.ts`. */
+export function recordOne(output: usize, cell: usize, value: f32, exponent: i32): void {
+  store<f32>(output + cellStride * cell, value);
+  store<i32>(output + cellStride * cell + V, exponent);
+}
+
+export function isWithinTolerance(dist2: f64, exponent: i32): bool {
+  return NativeMath.scalbn(dist2, exponent - toleranceExponent) <= toleranceMantissa;
+}
+
 export function recordHalting(output: usize, steps: usize, halted: v128): void {
   record(output, 2 * (steps + 1), halted, splat(0));
 }

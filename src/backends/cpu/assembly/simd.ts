@@ -1,4 +1,4 @@
-/** Short names for arithmetic on four f32 lanes. The optimiser inlines them all. */
+/** Short names for arithmetic on four f32 lanes, or with `<f64>` on two. The optimiser inlines them all. */
 
 /** Bytes in a vector. */
 export const V: usize = 16;
@@ -7,21 +7,21 @@ export function splat(a: f32): v128 {
   return f32x4.splat(a);
 }
 
-export function add(a: v128, b: v128): v128 {
-  return f32x4.add(a, b);
+export function add<T = f32>(a: v128, b: v128): v128 {
+  return v128.add<T>(a, b);
 }
 
-export function sub(a: v128, b: v128): v128 {
-  return f32x4.sub(a, b);
+export function sub<T = f32>(a: v128, b: v128): v128 {
+  return v128.sub<T>(a, b);
 }
 
-export function mul(a: v128, b: v128): v128 {
-  return f32x4.mul(a, b);
+export function mul<T = f32>(a: v128, b: v128): v128 {
+  return v128.mul<T>(a, b);
 }
 
 /** sum + a·b */
-export function mad(sum: v128, a: v128, b: v128): v128 {
-  return f32x4.add(sum, f32x4.mul(a, b));
+export function mad<T = f32>(sum: v128, a: v128, b: v128): v128 {
+  return v128.add<T>(sum, v128.mul<T>(a, b));
 }
 
 /** Rounds a negligible value to 0. WebAssembly cannot flush subnormals, and they slow a loop severalfold. */

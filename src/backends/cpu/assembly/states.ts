@@ -2,8 +2,6 @@
 import { clearMeasured, evaluate, isSingle, length, pieceLength, reachedBy, start, stateBytes } from "./operators";
 import { across, add, dot, flushed, mad, mul, powerOfTwo, SMALL, splat, V } from "./simd";
 
-/** `EXHAUSTED` of `linear/adaptive.ts`, as a share of a squared length. */
-export const NOISE: f32 = <f32>(64.0 * 64.0 * 2.0 ** -48);
 /** Below this a sum of squares has lost terms to underflow. */
 export const NEGLIGIBLE: f32 = 1e-30;
 /** The exponent of a state that is zero, as in `../procedures.ts`. */
@@ -69,15 +67,6 @@ export function setScaled(x: usize, weight: v128, y: usize): void {
   for (let piece: usize = 0; piece < bytes; piece += pieceBytes) {
     for (let at = x + piece, from = y + piece, end = at + V * count; at < end; at += V, from += V) {
       v128.store(at, flushed(mul(weight, v128.load(from)), small));
-    }
-  }
-}
-
-/** x ← y, in the lanes of the mask. */
-export function replace(x: usize, mask: v128, y: usize): void {
-  for (let piece: usize = 0; piece < bytes; piece += pieceBytes) {
-    for (let at = x + piece, from = y + piece, end = at + V * count; at < end; at += V, from += V) {
-      v128.store(at, v128.bitselect(v128.load(from), v128.load(at), mask));
     }
   }
 }

@@ -6,17 +6,24 @@ import { type Bounded, rowLawOf } from "../../../linear/tails/bounded.js";
 import { f32Levels, LEVEL_FIELDS, type Level, levelOf, type Spike } from "../../../linear/tails/planting.js";
 import { logSum } from "../../../linear/tails/special.js";
 import { allocateChain, type Chain, chainAs, LINK, withRidge } from "../chains.js";
-import { drawPlainRows, householder, startsOf } from "../gram.js";
+import { drawPlainRows, type Factor, householder, startsOf } from "../gram.js";
 import { type Machine, VECTOR } from "../machine.js";
 import { GAUSSIAN } from "../sampler.js";
 import { drawStarts } from "../spectral.js";
 import type { Planter } from "./planter.js";
 
 /** What is known of an instance before its matrix is drawn. */
-interface Lane {
+export interface Lane {
   draws: Draws;
   level: Level;
   logFactor: number;
+}
+
+export function chooseLevels(lanes: Lane[], spike: Spike, seed: number, first: number): void {
+  for (let lane = 0; lane < 4; lane++) {
+    const draws = new Draws(seed, first + lane);
+    lanes[lane] = { draws, level: levelOf(spike, draws), logFactor: 0 };
+  }
 }
 
 /** @param seen The links that the methods see of a chain that starts at its first. */
@@ -24,18 +31,18 @@ export function spiked(machine: Machine, job: PlantedJob, spike: Spike, seen: nu
   const ensemble = job.ensemble as GramEnsemble;
   const lanes: Lane[] = [];
   const weights: Wide[] = [];
-  const drawn = SOURCES[spike.entries](machine, ensemble, job.seed, lanes, spike);
+  const drawn =
+    spike.entries === "gaussian"
+      ? gaussian(machine, ensemble, job.seed, lanes)
+      : householder(machine, ensemble, job.seed, plantedFactor(machine, ensemble, lanes, spike));
   const logRatios = likelihoodRatios(machine, spike, drawn.links, ensemble.size);
   function sample(first: number, count: number): void {
-    for (let lane = 0; lane < 4; lane++) {
-      const draws = new Draws(job.seed, first + lane);
-      lanes[lane] = { draws, level: levelOf(spike, draws), logFactor: 0 };
-    }
+    chooseLevels(lanes, spike, job.seed, first);
     drawn.sample(first, count);
     for (const [lane, logRatio] of logRatios().entries()) weights[lane] = fromLog(lanes[lane].logFactor - logRatio);
   }
   const whole = { ...drawn, sample };
-  const isShortened = spike.entries === "gaussian" && job.methods[0].kind !== "adaptive" && job.steps < ensemble.size;
+  const isShortened = spike.entries === "gaussian" && job.steps < ensemble.size;
   const chain = isShortened ? shortened(machine, whole, seen) : whole;
   const sampler =
     ensemble.form === "game" ? chainAs("chain", machine, chain) : withRidge(machine, chain, ensemble, job.seed);
@@ -69,9 +76,7 @@ function shortened(machine: Machine, long: Chain, length: number): Chain {
   return { links, start, work, length, reach: 2, sample };
 }
 
-type Source = (machine: Machine, ensemble: GramEnsemble, seed: number, lanes: Lane[], spike: Spike) => Chain;
-
-const gaussian: Source = (machine, ensemble, seed, lanes) => {
+function gaussian(machine: Machine, ensemble: GramEnsemble, seed: number, lanes: Lane[]): Chain {
   const { size, samples } = ensemble;
   const length = startsOf(ensemble) * size;
   const { links, start, work } = allocateChain(machine, length);
@@ -87,11 +92,15 @@ const gaussian: Source = (machine, ensemble, seed, lanes) => {
     drawStarts(machine, start, size, startsOf(ensemble));
   }
   return { links, start, work, length, reach: length, sample };
-};
+}
+
+/** For entries that are not Gaussian. It draws the instances that `lanes` holds at the time. */
+export function plantedFactor(machine: Machine, ensemble: GramEnsemble, lanes: Lane[], spike: Spike): Factor {
+  return (spike.entries === "shifted" ? shifted : bounded)(machine, ensemble, lanes, spike);
+}
 
 /** The panels hold A·√size / radius, so that only the diagonal and the first column differ from plain noise. */
-const shifted: Source = (machine, ensemble, seed, lanes, { radius }) => {
-  const { size } = ensemble;
+function shifted(machine: Machine, { size }: GramEnsemble, lanes: Lane[], { radius }: Spike): Factor {
   const shift = Math.sqrt(size) / radius;
   const drawNoise = drawPlainRows(machine, GAUSSIAN, size);
   function drawRows(panel: number, firstRow: number, rows: number): void {
@@ -104,10 +113,10 @@ const shifted: Source = (machine, ensemble, seed, lanes, { radius }) => {
       }
     }
   }
-  return householder(machine, { size, samples: size, starts: 1, scale: shift ** -2 }, seed, drawRows);
-};
+  return { drawRows, scale: shift ** -2, starts: 1 };
+}
 
-const bounded: Source = (machine, ensemble, seed, lanes, spike) => {
+function bounded(machine: Machine, ensemble: GramEnsemble, lanes: Lane[], spike: Spike): Factor {
   const { size, samples } = ensemble;
   const entries = spike.entries as Bounded;
   const nodes = Math.max(...spike.levels.map((level) => level.nodes));
@@ -127,7 +136,5 @@ const bounded: Source = (machine, ensemble, seed, lanes, spike) => {
     const variate = VARIATES.indexOf(entries);
     machine.kernels.drawTilted(panel, variate, firstRow, rows, size, samples, direction, tilts, nodes, work);
   }
-  return householder(machine, { size, samples, starts: startsOf(ensemble), scale: 1 / samples }, seed, drawRows);
-};
-
-const SOURCES: Record<Spike["entries"], Source> = { gaussian, shifted, rademacher: bounded, uniform: bounded };
+  return { drawRows, scale: 1 / samples, starts: startsOf(ensemble) };
+}

@@ -5,8 +5,8 @@ import type { HessenbergEnsemble } from "../../../linear/ensemble.js";
 import type { PlantedJob } from "../../../linear/job.js";
 import type { Drawn } from "../../../linear/tails/edge.js";
 import { type BlockKernel, GROUP_BYTES, overflowIn } from "../block.js";
-import { linksSeen } from "../ensembles.js";
-import { methodsKernel, reachesOf } from "../linear.js";
+import { linksSeen, reachesOf } from "../ensembles.js";
+import { methodsKernel } from "../linear.js";
 import { Machine } from "../machine.js";
 import { nearEdge } from "./edge.js";
 import { withOutlier } from "./outlier.js";
@@ -20,7 +20,8 @@ const WEIGHT_BYTES = 16;
 
 function planterFor(machine: Machine, job: PlantedJob): Planter {
   const { ensemble, planting, seed } = job;
-  if (planting.kind === "spike") return spiked(machine, job, planting, linksSeen(ensemble, reachesOf(job)));
+  if (planting.kind === "spike")
+    return spiked(machine, job, planting, linksSeen(ensemble, reachesOf(job.methods, job.steps)));
   if (planting.kind === "edge") return nearEdge(machine, ensemble as Drawn, planting, seed);
   return withOutlier(machine, ensemble as HessenbergEnsemble, planting, seed);
 }

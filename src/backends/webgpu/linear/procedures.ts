@@ -4,8 +4,9 @@ import krylovSource from "../../../../shaders/linear/procedures/krylov.wgsl?raw"
 import longSource from "../../../../shaders/linear/procedures/long.wgsl?raw";
 import turnsSource from "../../../../shaders/linear/procedures/turns.wgsl?raw";
 import type { Range } from "../../../engine/backend.js";
-import { EXHAUSTED, STALLED } from "../../../linear/adaptive.js";
+import { STALLED } from "../../../linear/adaptive.js";
 import { mayBeSingular } from "../../../linear/ensemble.js";
+import { blurIn, noiseIn } from "../../../linear/exhaustion.js";
 import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../../linear/job.js";
 import { type Adaptive, degreeOf } from "../../../linear/procedure.js";
 import type { LongTable, Target } from "../../../linear/table.js";
@@ -61,8 +62,8 @@ function adaptiveTurns(method: Adaptive, { steps, ensemble }: LinearJob): Turns 
       ENERGY: minimise === "energy",
       KEEPS_ALL: keepsAll,
       PERIOD: period,
-      STALLED_PERCENT: Math.round(100 * STALLED),
-      MAY_BE_SINGULAR: mayBeSingular(ensemble),
+      STALLED,
+      BLUR: mayBeSingular(ensemble) ? blurIn("f32") : 0,
     },
     turns: moves + 1,
     slots: 2 * directions,
@@ -104,7 +105,7 @@ async function openTurns(
   { on, source, constants, turns, slots, cost, ownBuffers }: Turns,
   firstCell: number,
 ): Promise<Stepper> {
-  const frame = await openFrame(device, job, route, on, [turnsSource, source], { ...constants, EXHAUSTED });
+  const frame = await openFrame(device, job, route, on, [turnsSource, source], { ...constants, NOISE: noiseIn("f32") });
   const { pipeline, LANES, GROUP, scratchBytes } = frame;
   const keptBytes = (slots + 1) * frame.vectorBytes;
   const turnWork =

@@ -1,0 +1,96 @@
+/** Square matrices that are kept whole. */
+import { Draws, STREAM } from "../../../engine/generator.js";
+import type { HessenbergEnsemble, MatricesEnsemble, SquareEnsemble } from "../../../linear/ensemble.js";
+import { cornerOf, plantCorner } from "../../../linear/tails/outlier.js";
+import type { Outlier } from "../../../linear/tails/planting.js";
+import { PRECISE_FORM } from "../kernels.js";
+import type { Machine } from "../machine.js";
+import { GAUSSIAN, selectEntries } from "../sampler.js";
+import { allocateVectors, type Loader, padded } from "./operators.js";
+import { chiDrawer } from "./reduced.js";
+import { startDrawer } from "./spectral.js";
+
+/** The start of a planted Hessenberg matrix has at most this many entries. */
+const PLANTED_START = 3;
+
+/** Draws `scale` times a row of the selected instance's matrix, to an address. */
+export function rowDrawer(
+  machine: Machine,
+  variate: number,
+  length: number,
+  scale: number,
+): (row: number, into: number) => void {
+  const { kernels } = machine;
+  const drawn = machine.vectors(length / 4 + 4);
+  return (row, into) => {
+    kernels.drawSingle(drawn, STREAM.matrix, variate, row, length);
+    kernels.widen(into, drawn, padded(length) / 2, 8, scale);
+  };
+}
+
+/** `matrix` and `start` are indices of `machine.doubles`. */
+function setDense(
+  machine: Machine,
+  form: "dense" | "hessenberg",
+  side: number,
+  count = 1,
+): Record<"size" | "matrix" | "start", number> {
+  const size = padded(side);
+  const [matrix, start] = [machine.allocate(8 * size * size * count), allocateVectors(machine, size, 1)];
+  machine.kernels.setPreciseOperator(PRECISE_FORM[form], size, matrix, start, form === "dense" ? size : PLANTED_START);
+  return { size, matrix: matrix / 8, start: start / 8 };
+}
+
+export function square(machine: Machine, { size: side, radius, entries }: SquareEnsemble, seed: number): Loader {
+  const { size, matrix, start } = setDense(machine, "dense", side);
+  const drawRow = rowDrawer(machine, selectEntries(machine, entries), side, radius / Math.sqrt(side));
+  const drawStart = startDrawer(machine, seed, side);
+  function load(first: number, lane: number): void {
+    machine.doubles.set(drawStart(first + lane, 0), start);
+    for (let i = 0; i < side; i++) {
+      drawRow(i, 8 * (matrix + size * i));
+      machine.doubles[matrix + size * i + i] += 1;
+    }
+  }
+  return { size, load };
+}
+
+export function hessenberg(machine: Machine, ensemble: HessenbergEnsemble, seed: number, outlier?: Outlier): Loader {
+  const { size: side, fullSize, radius } = ensemble;
+  const scale = radius / Math.sqrt(fullSize);
+  const { size, matrix, start } = setDense(machine, "hessenberg", side);
+  const drawRow = rowDrawer(machine, GAUSSIAN, side, scale);
+  const drawChis = chiDrawer(machine, side, 0, fullSize);
+  let rows: Float64Array[] | undefined;
+  function load(first: number, lane: number): void {
+    const { doubles } = machine;
+    rows ??= Array.from({ length: side }, (_, i) => doubles.subarray(matrix + size * i, matrix + size * i + side));
+    machine.kernels.selectInstances(seed, first + lane);
+    const chis = drawChis();
+    for (const [i, row] of rows.entries()) {
+      drawRow(i, row.byteOffset);
+      row.fill(0, 0, i)[i] += 1;
+      if (i > 0) row[i - 1] = scale * chis[4 * i];
+    }
+    const draws = new Draws(seed, first + lane);
+    doubles.fill(0, start, start + PLANTED_START);
+    doubles.set(outlier ? plantCorner(cornerOf(outlier, draws), ensemble, draws, rows) : [1], start);
+  }
+  return { size, load };
+}
+
+export function matrices(machine: Machine, ensemble: MatricesEnsemble, seed: number): Loader {
+  const { size: side, ranks, values } = ensemble;
+  const { size, matrix, start } = setDense(machine, "dense", side, ranks.length);
+  for (let row = 0; row < side * ranks.length; row++) {
+    const at = matrix + size * (size * Math.floor(row / side) + (row % side));
+    machine.doubles.set(values.subarray(row * side, (row + 1) * side), at);
+  }
+  const drawStart = startDrawer(machine, seed, side);
+  function load(first: number, lane: number): void {
+    const which = (first + lane - ensemble.first) % ranks.length;
+    machine.kernels.selectPreciseMatrix(8 * (matrix + size * size * which), ranks[which]);
+    machine.doubles.set(drawStart(first + lane, 0).fill(0, ranks[which]), start);
+  }
+  return { size, load };
+}

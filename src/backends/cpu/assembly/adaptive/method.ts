@@ -1,0 +1,154 @@
+/**
+ * `linear/adaptive.ts`, line for line, on the operator of `operator.ts`. The vectors are the error, the residual, a spare,
+ * and then each direction p with its image q.
+ */
+import { isWithinTolerance, NEVER, recordOne } from "../record";
+import { evaluate, length, reachedBy, start } from "./operator";
+import { addScaled, BLOCK, dot, levelling, octaveOf, powerOfTwo, scale } from "./vectors";
+
+/** Above this no term of ⟨q, w⟩ that matters can have underflowed, so a direction needs no scaling. */
+const FAINT: f64 = 1e-100;
+/** ‖e‖² may stray by this many octaves, since a move that does not rescale is cheaper. */
+const SLACK = 32;
+
+let noise: f64 = 0;
+let blur: f64 = 0;
+let stalledShare: f64 = 0;
+
+export function setThresholds(noiseShare: f64, blurShare: f64, stalled: f64): void {
+  noise = noiseShare;
+  blur = blurShare;
+  stalledShare = stalled;
+}
+
+let onHamiltonian = false;
+let isEnergy = false;
+let keepsAll = false;
+let vectors: usize = 0;
+/** The part of every vector that the start has reached. */
+let bytes: usize = 0;
+/** The directions that are kept are those from `oldest` up to, but without, `made`. */
+let oldest = 0;
+let made = 0;
+/** The vectors that have been zeroed for this instance. */
+let emptied: usize = 0;
+
+function vector(index: usize): usize {
+  return vectors + (length + BLOCK) * index;
+}
+
+function emptyUpTo(index: usize): void {
+  if (index < emptied) return;
+  memory.fill(vector(emptied), 0, vector(index + 1) - vector(emptied));
+  emptied = index + 1;
+}
+
+function slotOf(direction: i32): usize {
+  return 3 + 2 * (keepsAll ? direction : direction & 1);
+}
+
+function apply(x: usize, g: usize, measures: bool): f64 {
+  return evaluate(x, g, vector(2), bytes, onHamiltonian, measures);
+}
+
+/** Takes from `image` its part along each kept direction, and the same multiples of p from x. */
+function project(x: usize, image: usize): void {
+  for (let direction = oldest; direction < made; direction++) {
+    const p = vector(slotOf(direction));
+    const q = vector(slotOf(direction) + 1);
+    const share = dot(image, isEnergy ? p : q, bytes);
+    addScaled(x, -share, p, bytes);
+    addScaled(image, -share, q, bytes);
+  }
+}
+
+function scaleBoth(p: usize, q: usize, factor: f64): void {
+  scale(p, factor, bytes);
+  scale(q, factor, bytes);
+}
+
+function addDirection(r: usize, stalled: bool): void {
+  emptyUpTo(slotOf(made) + 1);
+  const p = vector(slotOf(made));
+  const q = vector(slotOf(made) + 1);
+  const w = isEnergy ? p : q;
+  memory.copy(p, stalled && made > oldest ? vector(slotOf(made - 1) + 1) : r, bytes);
+  apply(p, q, false);
+  let before = abs(dot(q, w, bytes));
+  if (before < FAINT) {
+    scale(p, levelling(p, bytes), bytes);
+    apply(p, q, false);
+    scaleBoth(p, q, levelling(w, bytes));
+    before = abs(dot(q, w, bytes));
+  }
+  project(p, q);
+  const after = dot(q, w, bytes);
+  if (after > noise * noise * before) {
+    scaleBoth(p, q, 1 / sqrt(after));
+    if (!keepsAll) oldest = made;
+    made++;
+  } else if (made > oldest) {
+    oldest = made = 0;
+    addDirection(r, false);
+  }
+}
+
+function canGain(e: usize, r: usize, dist2: f64, floor: f64): bool {
+  return floor === 0 || (dot(r, r, bytes) > floor * floor * dist2 && !(isEnergy && dot(e, r, bytes) < -floor * dist2));
+}
+
+/** Writes the cells of one instance. `work` has room for the vectors. */
+export function runAdaptive(
+  steps: usize,
+  period: usize,
+  hamiltonian: bool,
+  energy: bool,
+  all: bool,
+  work: usize,
+  output: usize,
+): void {
+  onHamiltonian = hamiltonian;
+  isEnergy = energy;
+  keepsAll = all;
+  vectors = work;
+  oldest = made = 0;
+  emptied = 0;
+  emptyUpTo(2);
+  const e = vector(0);
+  const r = vector(1);
+  bytes = reachedBy(1, onHamiltonian);
+  memory.copy(e, start, bytes);
+  let residual2 = apply(e, r, true);
+  let dist2 = dot(e, e, bytes);
+  const initial = dist2;
+  const floor = blur * max(1, sqrt(dot(r, r, bytes) / initial));
+  let exponent = 0;
+  let stalled = false;
+  let halted = NEVER;
+  for (let t: usize = 0; t <= steps; t++) {
+    if (t > 0 && t % period === 0 && canGain(e, r, dist2, floor)) {
+      bytes = reachedBy(t / period + 1, onHamiltonian);
+      addDirection(r, stalled);
+      const before = isEnergy ? 0 : dot(r, r, bytes);
+      project(e, r);
+      stalled = !isEnergy && dot(r, r, bytes) > stalledShare * before;
+      dist2 = dot(e, e, bytes);
+      if (abs(octaveOf(dist2)) > SLACK) {
+        const octaves = octaveOf(dist2) / 2;
+        scale(e, powerOfTwo(-octaves), bytes);
+        exponent += 2 * octaves;
+        dist2 = dot(e, e, bytes);
+      }
+      residual2 = apply(e, r, true);
+    }
+    record(output, 2 * t, dist2 / initial, exponent);
+    record(output, 2 * t + 1, max(residual2, 0) / initial, exponent);
+    if (halted < 0 && isWithinTolerance(dist2 / initial, exponent)) halted = <f32>t;
+  }
+  recordOne(output, 2 * (steps + 1), halted, 0);
+}
+
+function record(output: usize, cell: usize, value: f64, exponent: i32): void {
+  const octave = octaveOf(value);
+  recordOne(output, cell, <f32>(value * powerOfTwo(-octave)), exponent + octave);
+}
