@@ -43,12 +43,16 @@ export function ellipseLaw(ellipse: Ellipse): Law {
   /** ‖p_k‖ / ‖p_{k−1}‖ */
   const growth = (k: number): number => ((a + b) / 2) * Math.sqrt((k * series(k + 1)) / ((k + 1) * series(k)));
   const edge = (angle: number): [number, number] => [center + a * Math.cos(angle), b * Math.sin(angle)];
+  const rim = Array.from({ length: 257 }, (_, k) => edge((Math.PI * k) / 256));
   // A tall ellipse is farthest from 0 off the real line.
   const farthest = b * b - a * a > center * a ? Math.acos((center * a) / (b * b - a * a)) : 0;
   return {
     real: false,
     modulus: { min: center - a, max: Math.hypot(...edge(farthest)) },
-    gradientStep: bestGradientStep(Array.from({ length: 257 }, (_, k) => edge((Math.PI * k) / 256))),
+    gradientStep: bestGradientStep(
+      rim.map(([re]) => re),
+      rim.map(([, im]) => im),
+    ),
     heavyBall: ellipseHeavyBall(ellipse),
     optimal(): Schedule {
       let step = 0;

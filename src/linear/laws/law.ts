@@ -24,6 +24,8 @@ export interface Law {
   real: boolean;
   /** The least and greatest |λ|; for an unbounded law, the greatest that is ever drawn. */
   modulus: Interval;
+  /** For a list on the real line: how near an eigenvalue comes to the middle of `modulus`. */
+  gap?: number;
   /** The best fixed step of gradient descent, in the worst case. */
   gradientStep: number;
   /** Off the real line, where momentum does better than that. */
@@ -54,17 +56,20 @@ export function intervalEdge({ min, max }: Interval): Edge {
   return (angle) => [min + (max - min) * Math.cos(angle / 2) ** 2, 0];
 }
 
-/** The step with the least worst |1 − step·λ|, over eigenvalues [re, im] in the right half plane. */
-export function bestGradientStep(points: [number, number][]): number {
+/** The step with the least worst |1 − step·λ|, over eigenvalues in the right half plane. */
+export function bestGradientStep(re: ArrayLike<number>, im: ArrayLike<number>): number {
   // The worst of |1 − step·λ|² − 1 is convex in the step, so the sign of its slope leads to the best.
-  const stable = points.reduce((least, [re, im]) => Math.min(least, (2 * re) / (re * re + im * im)), Infinity);
+  let stable = Infinity;
+  for (let k = 0; k < re.length; k++) stable = Math.min(stable, (2 * re[k]) / (re[k] * re[k] + im[k] * im[k]));
   let [low, high] = [0, stable];
   for (let turn = 0; turn < 52; turn++) {
     const step = (low + high) / 2;
     let [worst, slope] = [-Infinity, 0];
-    for (const [re, im] of points) {
-      const pull = step * (re * re + im * im);
-      if (pull - 2 * re > worst) [worst, slope] = [pull - 2 * re, pull - re];
+    for (let k = 0; k < re.length; k++) {
+      const pull = step * (re[k] * re[k] + im[k] * im[k]);
+      if (pull - 2 * re[k] <= worst) continue;
+      worst = pull - 2 * re[k];
+      slope = pull - re[k];
     }
     if (slope > 0) high = step;
     else low = step;

@@ -7,19 +7,47 @@ import { optimalInPlane, optimalOnLine } from "./list-optimal.js";
 const GUARD = { share: 0.01, onLine: 4096, onRay: 4 };
 
 /** The eigenvalues must not be 0. */
-export function listLaw({ re, im }: Pick<Atoms, "re" | "im">): Law {
-  const order = Uint32Array.from(re, (_, k) => k).sort((i, j) => re[i] - re[j] || Math.abs(im[i]) - Math.abs(im[j]));
-  const distinct: { k: number; count: number }[] = [];
-  for (const k of order) {
-    const last = distinct.at(-1);
-    if (last && re[last.k] === re[k] && Math.abs(im[last.k]) === Math.abs(im[k])) last.count++;
-    else distinct.push({ k, count: 1 });
+export function listLaw(list: Pick<Atoms, "re" | "im">): Law {
+  const { re, im } = sorted(list);
+  const weight = new Float64Array(re.length);
+  let distinct = 0;
+  for (let k = 0; k < re.length; k++) {
+    if (k === 0 || re[k] !== re[distinct - 1] || im[k] !== im[distinct - 1]) {
+      re[distinct] = re[k];
+      im[distinct++] = im[k];
+    }
+    weight[distinct - 1]++;
   }
   return atomLaw({
-    re: Float64Array.from(distinct, ({ k }) => re[k]),
-    im: Float64Array.from(distinct, ({ k }) => Math.abs(im[k])),
-    weight: Float64Array.from(distinct, ({ count }) => count / re.length),
+    re: re.slice(0, distinct),
+    im: im.slice(0, distinct),
+    weight: weight.slice(0, distinct).map((count) => count / re.length),
   });
+}
+
+/** By real part and then by height. Typed arrays sort a million in a tenth of the time that a comparison would take. */
+function sorted(list: Pick<Atoms, "re" | "im">): Pick<Atoms, "re" | "im"> {
+  const [re, im, placed] = [list.re.toSorted(), new Float64Array(list.re.length), new Uint32Array(list.re.length)];
+  for (let k = 0; k < re.length; k++) {
+    if (list.im[k] === 0) continue;
+    const first = firstAtLeast(re, list.re[k]);
+    im[first + placed[first]++] = Math.abs(list.im[k]);
+  }
+  for (let first = 0, end = 1; first < re.length; first = end++) {
+    while (re[end] === re[first]) end++;
+    if (end > first + 1) im.subarray(first, end).sort();
+  }
+  return { re, im };
+}
+
+function firstAtLeast(ascending: Float64Array, value: number): number {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (ascending[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 function atomLaw(atoms: Atoms): Law {
@@ -35,13 +63,14 @@ function atomLaw(atoms: Atoms): Law {
       real: true,
       modulus,
       atoms,
+      gap: re.reduce((least, part) => Math.min(least, Math.abs(part - (modulus.min + modulus.max) / 2)), Infinity),
       gradientStep: 2 / (modulus.min + modulus.max),
       optimal: () => optimalOnLine(atoms),
       asymptotic: () => () => heavyBall(modulus),
       widened: (margin) => atomLaw(guarded(atoms, across({ min: modulus.min, max: modulus.max * (1 + margin) }))),
     };
   }
-  const step = bestGradientStep(Array.from(re, (part, k) => [part, im[k]]));
+  const step = bestGradientStep(re, im);
   return {
     real: false,
     modulus,
@@ -56,8 +85,14 @@ function atomLaw(atoms: Atoms): Law {
 /** Moving the eigenvalues, as for a density, would move the roots off the true ones. So they stay, and others join them. */
 function guarded(atoms: Atoms, guard: Atoms): Atoms {
   const weight = guard.weight.map((share) => GUARD.share * share);
-  const joined = (a: Float64Array, b: Float64Array): Float64Array => Float64Array.from([...a, ...b]);
   return { re: joined(atoms.re, guard.re), im: joined(atoms.im, guard.im), weight: joined(atoms.weight, weight) };
+}
+
+function joined(a: Float64Array, b: Float64Array): Float64Array {
+  const both = new Float64Array(a.length + b.length);
+  both.set(a);
+  both.set(b, a.length);
+  return both;
 }
 
 function across({ min, max }: Interval): Atoms {
@@ -67,8 +102,7 @@ function across({ min, max }: Interval): Atoms {
 
 function outwards({ re, im, weight }: Atoms, margin: number): Atoms {
   const copies = (values: Float64Array, factor: (copy: number) => number): Float64Array =>
-    Float64Array.from(
-      { length: GUARD.onRay * re.length },
+    new Float64Array(GUARD.onRay * re.length).map(
       (_, i) => values[Math.floor(i / GUARD.onRay)] * factor((i % GUARD.onRay) + 1),
     );
   const stretch = (copy: number): number => 1 + (margin * copy) / GUARD.onRay;

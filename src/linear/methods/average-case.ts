@@ -1,10 +1,7 @@
 /** The method with the least expected dist² under a law. Each law's file has the recurrence and its source. */
-import { assume, defineMethod, filledTuning, tuning } from "./method.js";
+import { aimingAt, defineMethod, tuning } from "./method.js";
 
 export const averageCase = defineMethod(
   { name: "average-case", summary: "optimal on average for the limit law", parameters: tuning },
-  (spec, { problem }) => {
-    const { law, on } = assume(spec, problem);
-    return { filled: filledTuning(spec, problem), on, schedule: law.optimal() };
-  },
+  aimingAt("optimal"),
 );

@@ -1,8 +1,7 @@
 /** Chebyshev iteration: the least worst case on the interval [min, max], at every step. */
 import * as z from "zod";
 import { InputError } from "../../errors.js";
-import type { Interval } from "../laws/law.js";
-import type { Schedule } from "../table.js";
+import { chebyshevSchedule } from "../laws/minimax.js";
 import { assume, defineMethod, tuning } from "./method.js";
 
 export const chebyshev = defineMethod(
@@ -18,13 +17,3 @@ export const chebyshev = defineMethod(
     return { filled: { min, max }, on: real.on, schedule: chebyshevSchedule({ min, max }) };
   },
 );
-
-export function chebyshevSchedule({ min, max }: Interval): Schedule {
-  const mu = (max - min) / (max + min);
-  let omega = 2;
-  return (t) => {
-    if (t === 1) return { step: 2 / (min + max) };
-    omega = 1 / (1 - (mu * mu * omega) / 4);
-    return { step: (2 * omega) / (min + max), momentum: omega - 1 };
-  };
-}

@@ -1,9 +1,11 @@
 /** What a method file provides, and the view of the spectrum from which it tunes itself. */
 import * as z from "zod";
+import { LIMITS } from "../../limits.js";
 import { fields, label } from "../../spec/fields.js";
+import { AIMS, type Aim } from "../laws/aims.js";
 import { type LawSpec, lawOf, lawSchema } from "../laws/index.js";
 import type { Interval, Law } from "../laws/law.js";
-import type { Problem } from "../problems/problem.js";
+import type { Problem, Region } from "../problems/problem.js";
 import type { Adaptive } from "../procedure.js";
 import type { Schedule, Target } from "../table.js";
 
@@ -40,19 +42,24 @@ export const stepSize = z.number().positive().optional();
 /** A number, a formula in t, or a list whose first element is for t = 1. */
 export const coefficient = z.union([z.number(), z.string(), z.array(z.number())]);
 
+interface Tuning {
+  law?: LawSpec;
+  margin?: number;
+}
+
 export interface Assumption {
   law: Law;
   /** The matrix whose eigenvalues `law` describes. */
   on: Target;
   /** Where the eigenvalues of AᵀA lie. */
   hamiltonian: Interval;
-  /** The greatest |λ| of A. */
+  /** A bound on |λ| of A. */
   radius: number;
   /** Where a method made for a real spectrum runs, and the interval that it sees there. */
   real: Interval & { on: Target };
 }
 
-export function assume(spec: { law?: LawSpec; margin?: number }, problem: Problem): Assumption {
+export function assume(spec: Tuning, problem: Problem): Assumption {
   const given = lawOf(spec.law ?? problem.law);
   const tuned = given.squared ?? given;
   const law = spec.margin ? tuned.widened(spec.margin) : tuned;
@@ -66,10 +73,22 @@ export function assume(spec: { law?: LawSpec; margin?: number }, problem: Proble
     ? { min: known.min, max: known.max * (1 + (spec.margin ?? 0)) ** 2 }
     : { min: min * min, max: max * max };
   const real: Assumption["real"] = law.real ? { on: "operator", min, max } : { on: "hamiltonian", ...hamiltonian };
-  return { law, on: "operator", hamiltonian, radius: max, real };
+  const closer = (!spec.law && regionOf(problem)?.radius) || Infinity;
+  return { law, on: "operator", hamiltonian, radius: Math.min(max, closer * (1 + (spec.margin ?? 0))), real };
 }
 
-/** The law and margin as they were used. A problem's own list may be long, and running the spec again finds it anew. */
-export function filledTuning(spec: { law?: LawSpec; margin?: number }, { law }: Problem): typeof spec {
-  return { ...(!spec.law && law.kind !== "eigenvalues" && { law }), margin: spec.margin ?? 0 };
+/** A problem's own list is not filled in: it may be long, and running the spec again finds it anew. */
+export function aimingAt(aim: Aim): (spec: Tuning, context: Context) => Tuned<Tuning> {
+  return (spec, { problem, steps }) => {
+    const isTooLong = steps > LIMITS.longSteps && aim !== "worstCase";
+    const chosen = spec.law ?? regionOf(problem)?.laws[aim][isTooLong ? "short" : "best"] ?? problem.law;
+    const { law, on } = assume({ ...spec, law: chosen }, problem);
+    const filled = { ...(chosen.kind !== "eigenvalues" && { law: chosen }), margin: spec.margin ?? 0 };
+    return { filled, on, schedule: AIMS[aim](law) };
+  };
+}
+
+/** A law that the user gave the problem comes first. */
+function regionOf({ region, law, lawIsAssumed }: Problem): Region | undefined {
+  return lawIsAssumed && law.kind === "circle" ? region : undefined;
 }

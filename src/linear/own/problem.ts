@@ -11,12 +11,17 @@ export function listingOf(list: Analysed[], role: Role): Listing {
 }
 
 /** @param whole Whether the list is the whole ensemble, not a sample of it. */
-export async function listedProblem(list: Analysed[], listing: Listing, whole: boolean): Promise<Problem> {
+export async function listedProblem(
+  list: Analysed[],
+  listing: Listing,
+  whole: boolean,
+  signal?: AbortSignal,
+): Promise<Problem> {
   const condition = list.reduce((most, { moduli }) => Math.max(most, moduli[0] / moduli[moduli.length - 1]), 1);
   return {
     ensemble: await listedEnsemble(list, listing, 0),
     unit: listing.unit,
-    ...(await tuningOf(list, listing, whole)),
+    ...(await tuningOf(list, listing, whole, signal)),
     f32Warning: f32Warning(condition),
     original: (instance, start) => originalOf(list[instance % list.length], listing, start),
   };

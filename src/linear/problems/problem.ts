@@ -4,6 +4,7 @@ import { VARIATES } from "../../engine/generator.js";
 import { LIMITS } from "../../limits.js";
 import { fields } from "../../spec/fields.js";
 import type { Ensemble } from "../ensemble.js";
+import type { Aim } from "../laws/aims.js";
 import type { LawSpec } from "../laws/index.js";
 import type { Interval } from "../laws/law.js";
 
@@ -31,6 +32,14 @@ export interface Original {
   start: number[];
 }
 
+/** What fits the eigenvalues of the user's operators more closely than the circle that is their `law`. */
+export interface Region {
+  /** `short` is the best of those on which no method keeps a vector for every step. */
+  laws: Record<Aim, { best: LawSpec; short: LawSpec }>;
+  /** A bound on |λ|. */
+  radius: number;
+}
+
 /** A kind of problem at given parameters. */
 export interface Problem {
   ensemble: Ensemble;
@@ -46,6 +55,7 @@ export interface Problem {
   lawIsAssumed?: boolean;
   /** The support of AᵀA, where A is not normal and so `law` does not give it. */
   hamiltonian?: Interval;
+  region?: Region;
   /** A margin that covers the largest eigenvalue of nearly every instance. */
   margin?: number;
   /** The default comparison. */

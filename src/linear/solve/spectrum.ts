@@ -3,7 +3,7 @@ import { ritzValues } from "../ritz.js";
 import { type Multiply, norm } from "../space.js";
 import type { Target } from "../table.js";
 import type { Course } from "./course.js";
-import { type Enclosure, enclose, isWithin, type Point, speedOf } from "./enclosure.js";
+import { type Enclosure, enclose, isHamiltonianFaster, isWithin, type Point, ROOM } from "./enclosure.js";
 
 const PROBE_STEPS = 20;
 /** An eigenvalue below this share of ‖A‖ is a zero, rounded. */
@@ -20,10 +20,9 @@ export class Spectrum {
     readonly on: Target,
   ) {}
 
-  /** A matvec on the Hamiltonian gains 1 / ‖A‖‖A⁻¹‖, which is at most what the eigenvalues' spread suggests. */
   get isHamiltonianFaster(): boolean {
     const moduli = this.points.map((point) => Math.hypot(...point));
-    return !this.enclosure || 4 * speedOf(this.enclosure) < Math.min(...moduli) / Math.max(...moduli);
+    return !this.enclosure || isHamiltonianFaster(this.enclosure, Math.min(...moduli) / Math.max(...moduli));
   }
 
   /**
@@ -39,7 +38,7 @@ export class Spectrum {
       .filter((point) => point[1] >= 0 && !(enclosure && isWithin(point, enclosure)));
     if (outside.length === 0) return false;
     this.points.push(...outside);
-    this.enclosure = enclose(this.points, exact);
+    this.enclosure = enclose(this.points, ROOM.estimated, exact);
     return true;
   }
 
