@@ -1,4 +1,4 @@
-/** Builds the kernels, the worker that embeds them, and from those the package in `dist`. */
+/** Builds the kernels, the workers' scripts, and from those the package in `dist`. */
 import { execFile } from "node:child_process";
 import { chmod, readFile, rm, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
@@ -45,8 +45,8 @@ async function buildCode(): Promise<void> {
   await writeFile("build/f64.base64", await readFile("build/f64.wasm", "base64"));
   await build({
     ...BUNDLE,
-    entryPoints: ["src/backends/cpu/worker.ts"],
-    outfile: "build/worker.js",
+    entryPoints: { worker: "src/backends/cpu/worker.ts", algebra: "src/linear/algebra/worker.ts" },
+    outdir: "build",
     format: "iife",
     minify: true,
   });

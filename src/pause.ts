@@ -1,12 +1,22 @@
 /** Lets signals, and a page's events, through during long work on the calling thread. */
 const MILLISECONDS = 50;
 
+/** Shared, so that many short pieces of work in a row pause as one long piece does. */
+let lastPause = 0;
+const isDue = (): boolean => performance.now() - lastPause >= MILLISECONDS;
+
 export async function pause(signal?: AbortSignal): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve));
+  lastPause = performance.now();
   signal?.throwIfAborted();
 }
 
-/** For a loop whose turns are too short to pause after each. */
+export async function pauseIfDue(signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  if (isDue()) await pause(signal);
+}
+
+/** For a loop that does something else at its pauses, such as reporting progress. */
 export class Pauses {
   private last = performance.now();
 
@@ -26,13 +36,22 @@ export class Pauses {
 export type Pausable<Answer> = Generator<void, Answer, void>;
 
 export async function withPauses<Answer>(work: Pausable<Answer>, signal?: AbortSignal): Promise<Answer> {
-  signal?.throwIfAborted();
-  const pauses = new Pauses(signal);
+  await pauseIfDue(signal);
   for (;;) {
     const { done, value } = work.next();
     if (done) return value;
-    if (pauses.due) await pauses.take();
+    if (isDue()) await pause(signal);
   }
+}
+
+/** `Array.map`, with a pause allowed after each item. */
+export function* eachOf<Item, Made>(items: Item[], make: (item: Item, index: number) => Made): Pausable<Made[]> {
+  const made: Made[] = [];
+  for (const item of items) {
+    made.push(make(item, made.length));
+    yield;
+  }
+  return made;
 }
 
 export function withoutPauses<Answer>(work: Pausable<Answer>): Answer {

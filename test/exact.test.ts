@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { estimate } from "../src/index.js";
 import { wishartCoefficients } from "../src/linear/exact/wishart.js";
+import { withPauses } from "../src/pause.js";
 import reference from "./fixtures/reference.json" with { type: "json" };
 import { expectCurve, expectListed, theory } from "./support/theory.js";
 
@@ -51,8 +52,10 @@ test.each([
   [64, 64],
   [3, 1e9],
   [1e9, 1e9],
-])("twice the precision changes no coefficient at %d × %d", (size, samples) => {
-  const [usual, finer] = [undefined, 900].map((bits) => wishartCoefficients(size, samples, 150, bits).flat());
+])("twice the precision changes no coefficient at %d × %d", async (size, samples) => {
+  const [usual, finer] = await Promise.all(
+    [undefined, 900].map(async (bits) => (await withPauses(wishartCoefficients(size, samples, 150, bits))).flat()),
+  );
   expectCurve(usual, (k) => finer[k], 2 ** -50);
 });
 

@@ -5,7 +5,7 @@ import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import { describe, expect, test } from "vitest";
 import { estimate, InputError, replay } from "../src/index.js";
 import { singularValues } from "../src/linear/own/singular-values.js";
-import { matrixOfRows } from "../src/matrix.js";
+import { withPauses } from "../src/pause.js";
 import { avgcase, scratchDirectory } from "./support/cli.js";
 
 const CPU = { backend: "cpu" };
@@ -29,10 +29,10 @@ test("singular values are the library's, for any shape and rank", () => {
       maxLength: rows,
     }),
   );
-  fc.assert(
-    fc.property(matrix, (rows) => {
+  return fc.assert(
+    fc.asyncProperty(matrix, async (rows) => {
       const expected = new SingularValueDecomposition(new Matrix(rows), { autoTranspose: true }).diagonal;
-      const values = singularValues(matrixOfRows(rows, "matrix"));
+      const values = await withPauses(singularValues(rows.map((row) => Float64Array.from(row))));
       expect(values).toHaveLength(Math.min(rows.length, rows[0].length));
       // Each of the two makes about nine reflections of nine entries.
       for (const [k, value] of values.entries())

@@ -3,6 +3,7 @@ import { Cell, type Moments, rankOf } from "../engine/statistics.js";
 import type { Summary } from "../engine/summary.js";
 import { QUANTITY, type WeightedMoments, weightedMoments } from "../engine/weighted.js";
 import { squareRoot, times, toNumber, type Wide } from "../engine/wide.js";
+import { eachOf, type Pausable } from "../pause.js";
 import { infiniteFrom } from "./infinite.js";
 import { cellsPerMethod } from "./job.js";
 import { chanceOf, type Means, meansOf, type Planted, plantedFault } from "./means.js";
@@ -22,34 +23,63 @@ export function methodCells(
   return { dist2: every(0), residual2: every(1), halting: new Cell(summary, first + 2 * (steps + 1)) };
 }
 
-export function methodResult(plan: Plan, summary: Summary, index: number, theory: MethodTheory): MethodResult {
+/** All that a result says of one cell. It is read in one go, while the cell's bins are at hand. */
+interface Described {
+  /** q05, median, q95 and max. */
+  ordered: Wide[];
+  moments: Moments;
+  ofRoots: Moments;
+  interval: Wide[];
+  aboveOne: number;
+}
+
+function described(cell: Cell): Described {
+  return {
+    ordered: [cell.quantile(0.05), cell.quantile(0.5), cell.quantile(0.95), cell.max],
+    moments: cell.moments(),
+    ofRoots: cell.moments(true),
+    interval: cell.medianInterval(),
+    aboveOne: cell.countAbove(1),
+  };
+}
+
+export function* methodResult(
+  plan: Plan,
+  summary: Summary,
+  index: number,
+  theory: MethodTheory,
+): Pausable<MethodResult> {
   const { spec, job, problem } = plan;
   const cells = methodCells(summary, spec.steps, index);
-  function describe(metric: Metric, ordered: Wide[][], factor: number): Statistics {
+  function* describe(metric: Metric, steps: Described[], factor: number): Pausable<Statistics> {
+    const isRoot = !metric.endsWith("2");
+    const ordered = steps.map((step) => (isRoot ? step.ordered.map(squareRoot) : step.ordered));
+    const plain = steps.map((step) => (isRoot ? step.ofRoots : step.moments));
+    yield;
     const curve = (values: Wide[]): Curve => values.map((value) => toNumber(times(value, factor)));
     const [q05, median, q95, max] = [0, 1, 2, 3].map((which) => curve(ordered.map((values) => values[which])));
-    const { plain, best, ...trust } = metricMeans(plan, summary, index, metric);
+    yield;
+    const { best, ...trust } = metricMeans(plan, summary, index, metric, plain);
+    yield;
     const [mean, stderr] = [best.map((m) => m.mean), best.map((m) => m.stderr)].map((values) =>
       curve(values).fill(null, trust.infiniteFrom ?? values.length),
     );
     return { mean, stderr, ...trust, sampleMean: curve(plain.map((m) => m.mean)), q05, median, q95, max };
   }
-  const [distances, residuals] = [cells.dist2, cells.residual2].map((steps) =>
-    steps.map((cell) => [cell.quantile(0.05), cell.quantile(0.5), cell.quantile(0.95), cell.max]),
-  );
-  const roots = (ordered: Wide[][]): Wide[][] => ordered.map((values) => values.map(squareRoot));
-  const dist2 = describe("dist2", distances, 1);
-  const intervals = cells.dist2.map((cell) => cell.medianInterval().map(toNumber));
-  const worse = cells.dist2.map((cell) => cell.countAbove(1));
+  const distances = yield* eachOf(cells.dist2, described);
+  const residuals = yield* eachOf(cells.residual2, described);
+  const dist2 = yield* describe("dist2", distances, 1);
+  const intervals = distances.map(({ interval }) => interval.map(toNumber));
+  const worse = distances.map(({ aboveOne }) => aboveOne);
   const planted = plantedOf(plan, summary, index, 0, QUANTITY.aboveOne);
   const chances = worse.map((count, t) => chanceOf(count, summary.instances, planted?.moments[t]));
   return {
     label: spec.methods[index].label,
     evaluations: cells.dist2.map((_, t) => t * evaluationsPerStep(job.methods[index])),
     dist2: { ...dist2, theory: theory.dist2 },
-    residual2: { ...describe("residual2", residuals, problem.unit * problem.unit), theory: theory.residual2 },
-    dist: describe("dist", roots(distances), 1),
-    residual: describe("residual", roots(residuals), problem.unit),
+    residual2: { ...(yield* describe("residual2", residuals, problem.unit * problem.unit)), theory: theory.residual2 },
+    dist: yield* describe("dist", distances, 1),
+    residual: yield* describe("residual", residuals, problem.unit),
     medianInterval: { low: intervals.map(([low]) => low), high: intervals.map(([, high]) => high) },
     worseThanStart: worse.map((count) => count / summary.instances),
     // A chance below the range of f64 is as good as 0, and a weighted mean can stray above 1.
@@ -63,20 +93,24 @@ export function methodResult(plan: Plan, summary: Summary, index: number, theory
   };
 }
 
+function plainMoments({ spec }: Plan, summary: Summary, index: number, metric: Metric): Moments[] {
+  const cells = methodCells(summary, spec.steps, index)[metric.startsWith("residual") ? "residual2" : "dist2"];
+  return cells.map((cell) => cell.moments(!metric.endsWith("2")));
+}
+
 export function metricMeans(
   plan: Plan,
   summary: Summary,
   index: number,
   metric: Metric,
-): Means & { plain: Moments[]; infiniteFrom?: number } {
+  plain = plainMoments(plan, summary, index, metric),
+): Means & { infiniteFrom?: number } {
   const [isResidual, isRoot] = [metric.startsWith("residual"), !metric.endsWith("2")];
-  const cells = methodCells(summary, plan.spec.steps, index)[isResidual ? "residual2" : "dist2"];
-  const plain = cells.map((cell) => cell.moments(isRoot));
   const planted = plantedOf(plan, summary, index, Number(isResidual), isRoot ? QUANTITY.root : QUANTITY.value);
   const { best, reliableUntil } = meansOf(plain, summary.instances, planted);
   const infinite = infiniteFrom(plan.problem, plan.job.methods[index], metric);
-  if (infinite === undefined) return { plain, best, reliableUntil };
-  return { plain, best, reliableUntil: Math.min(reliableUntil, infinite - 1), infiniteFrom: infinite };
+  if (infinite === undefined) return { best, reliableUntil };
+  return { best, reliableUntil: Math.min(reliableUntil, infinite - 1), infiniteFrom: infinite };
 }
 
 /** The moments of a method's weights. Every instance starts at dist² = 1, so its first cell has them. */

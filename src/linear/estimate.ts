@@ -1,15 +1,16 @@
 import { NO_FILES, type Reading } from "../io/reading.js";
 import { checkSamplingOptions, type Options, type SamplingOptions } from "../options.js";
+import { type Pausable, withPauses } from "../pause.js";
 import { resultHeader } from "../result.js";
 import { complete, type Prepared } from "../sampling.js";
 import { comparisonsOf } from "./compare.js";
 import { methodResult } from "./curves.js";
 import { type Plan, planEstimate } from "./plan.js";
 import { precisionWarnings, shortfalls } from "./precision.js";
-import type { EstimateResult } from "./result.js";
+import type { EstimateResult, MethodResult } from "./result.js";
 import { markRounding } from "./rounding.js";
 import type { EstimateSpec } from "./spec.js";
-import { type MethodTheory, theoryOf } from "./theory.js";
+import { type MethodTheory, noTheory, theoryOf } from "./theory.js";
 import { estimateWarnings } from "./warnings.js";
 
 export async function estimate(
@@ -23,19 +24,30 @@ export async function estimate(
 }
 
 export async function prepareEstimate(spec: unknown, reading = NO_FILES): Promise<Prepared<EstimateResult>> {
-  return preparePlan(await planEstimate(spec, reading));
+  return preparePlan(await planEstimate(spec, reading), reading.signal);
 }
 
-export function estimatePlan(plan: Plan, options: Options<EstimateResult>, began: number): Promise<EstimateResult> {
-  return complete(preparePlan(plan), options, { began });
+export async function estimatePlan(
+  planning: Pausable<Plan>,
+  options: Options<EstimateResult>,
+  began: number,
+): Promise<EstimateResult> {
+  const { signal } = options;
+  return complete(preparePlan(await withPauses(planning, signal), signal), options, { began });
 }
 
-function preparePlan(plan: Plan): Prepared<EstimateResult> {
+const NO_TIME_FOR_THEORY = "The run was stopped before all theory curves were ready, so some are left out.";
+
+/** @param stop The job's signal. A partial result that is asked for after it has fired starts no more theory. */
+function preparePlan(plan: Plan, stop?: AbortSignal): Prepared<EstimateResult> {
   const { spec, job, problem } = plan;
-  let known: MethodTheory[] | undefined;
-  function theories(): MethodTheory[] {
-    known ??= job.methods.map((method) => theoryOf(problem, method));
-    return known;
+  const theories: MethodTheory[] = [];
+  let working: Promise<void> | undefined;
+  function workOutTheory(): Promise<void> {
+    working ??= (async (): Promise<void> => {
+      for (const method of job.methods) theories.push(await withPauses(theoryOf(problem, method), stop));
+    })();
+    return working;
   }
   const { chunks } = problem;
   return {
@@ -46,12 +58,18 @@ function preparePlan(plan: Plan): Prepared<EstimateResult> {
       chunk: chunks.chunk,
       jobOf: async (range) => ({ ...job, ensemble: await chunks.ensembleOf(range) }),
     },
-    meanwhile: theories,
+    meanwhile: workOutTheory,
     isEnough: spec.precision === undefined ? undefined : (summary): boolean => shortfalls(plan, summary).length === 0,
-    async finish(execution, began): Promise<EstimateResult> {
+    async finish(execution, began, signal): Promise<EstimateResult> {
       const { summary } = execution;
-      const methods = theories().map((theory, index) => methodResult(plan, summary, index, theory));
+      await workOutTheory().catch((error) => {
+        if (!stop?.aborted) throw error;
+      });
+      const methods: MethodResult[] = [];
+      for (const index of job.methods.keys())
+        methods.push(await withPauses(methodResult(plan, summary, index, theories[index] ?? noTheory()), signal));
       const warnings = [...markRounding(plan, execution, methods), ...estimateWarnings(plan, summary, methods)];
+      if (theories.length < methods.length) warnings.push(NO_TIME_FOR_THEORY);
       const header = resultHeader(spec, execution, began, [...precisionWarnings(plan, summary), ...warnings]);
       const comparisons = spec.compare && { comparisons: comparisonsOf(plan, summary) };
       return {

@@ -1,5 +1,7 @@
 /** A sampled instance in the coordinates in which the problem is stated, so that anyone can rerun it. */
 import type { Matrix as Algebra } from "ml-matrix";
+import { withPauses } from "../pause.js";
+import { decompose, gramOf, product, transpose } from "./algebra/index.js";
 import type { Ensemble } from "./ensemble.js";
 import type { Instance } from "./instance.js";
 import type { Plan } from "./plan.js";
@@ -23,38 +25,39 @@ export async function inOriginalCoordinates(
   ensemble: Ensemble,
   instance: Instance,
   index: number,
+  signal?: AbortSignal,
 ): Promise<Original> {
   const { spec, problem } = plan;
   const length = norm(instance.start);
   const start = Array.from(instance.start, (value) => value / length);
   if (problem.original) return problem.original(index, start);
 
-  const { Matrix, SingularValueDecomposition } = await import("ml-matrix");
-  const X = new Matrix(instance.matrix());
+  const { Matrix } = await import("ml-matrix");
+  const rows = instance.matrix();
+  const X = new Matrix(rows);
   const inUnits = (matrix: Algebra): number[][] => matrix.mul(problem.unit).to2DArray();
   /** U Vᵀ, which carries a start vector to the larger side's space. */
-  function polarFactor(): Algebra {
-    const { leftSingularVectors: U, rightSingularVectors: V } = new SingularValueDecomposition(X);
-    return U.mmul(V.transpose());
+  async function polarFactor(): Promise<Algebra> {
+    const { left, right } = await decompose("singularVectors", rows, signal);
+    return new Matrix(await withPauses(product(left, await withPauses(transpose(right), signal)), signal));
   }
+  const gram = async (of: Float64Array[]): Promise<Algebra> => new Matrix(await withPauses(gramOf(of), signal));
   const { size } = ensemble;
   if (spec.problem.kind === "bilinear") {
     const small = start.slice(0, size);
-    const large = polarFactor()
-      .mmul(Matrix.columnVector(start.slice(size)))
-      .to1DArray();
+    const large = (await polarFactor()).mmul(Matrix.columnVector(start.slice(size))).to1DArray();
     if (spec.problem.rows > spec.problem.cols) return { matrix: inUnits(X), start: [...large, ...small] };
     return { matrix: inUnits(X.transpose()), start: [...small, ...large] };
   }
   if (!("ridge" in ensemble)) return { matrix: inUnits(X), start };
 
-  const withRidge = (gram: Algebra): number[][] => inUnits(gram.add(Matrix.eye(gram.rows, gram.rows, ensemble.ridge)));
+  const withRidge = (G: Algebra): number[][] => inUnits(G.add(Matrix.eye(G.rows, G.rows, ensemble.ridge)));
   if (!isWide(plan))
     return {
-      matrix: withRidge(Matrix.zeros(start.length, start.length).setSubMatrix(X.transpose().mmul(X), 0, 0)),
+      matrix: withRidge(Matrix.zeros(start.length, start.length).setSubMatrix(await gram(rows), 0, 0)),
       start,
     };
-  const Q = polarFactor();
+  const Q = await polarFactor();
   // Any unit vector outside the range of X serves for the flat coordinate. This axis has the most outside it.
   const inside = Q.clone().mul(Q).sum("row");
   const axis = inside.indexOf(Math.min(...inside));
@@ -63,7 +66,7 @@ export async function inOriginalCoordinates(
     .sub(Q.mmul(Q.getRowVector(axis).transpose()));
   const onRange = Q.mmul(Matrix.columnVector(start.slice(0, size)));
   return {
-    matrix: withRidge(X.mmul(X.transpose())),
+    matrix: withRidge(await gram(await withPauses(transpose(rows), signal))),
     start: onRange.add(outside.mul((start[size] ?? 0) / outside.norm())).to1DArray(),
   };
 }

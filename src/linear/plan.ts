@@ -4,10 +4,12 @@ import { InputError } from "../errors.js";
 import { formatCount } from "../format.js";
 import { NO_FILES } from "../io/reading.js";
 import { LIMITS } from "../limits.js";
+import { type Pausable, withPauses } from "../pause.js";
 import { check } from "../spec/check.js";
 import { distinctLabels } from "../spec/fields.js";
 import { comparedCells } from "./compare.js";
 import { engineFor, ensembleFor } from "./engine.js";
+import { prepareExactLaw } from "./exact/law.js";
 import { type LinearJob, linearJob, withTails } from "./job.js";
 import { asObject, defaultMethods, prepareMethod, tune } from "./methods/index.js";
 import type { Context, Tuned } from "./methods/method.js";
@@ -15,7 +17,7 @@ import { problemOf } from "./problems/index.js";
 import type { Problem } from "./problems/problem.js";
 import { degreeOf, keptVectors, type Procedure } from "./procedure.js";
 import { type CheckedEstimateSpec, estimateSchema, type FilledEstimateSpec } from "./spec.js";
-import { inUnits, stagesOf, tabulate } from "./table.js";
+import { inUnits, stagesOf, tabulating } from "./table.js";
 import { type PlannedTails, planTails } from "./tails/plan.js";
 
 export interface Plan {
@@ -31,10 +33,10 @@ export async function planEstimate(input: unknown, reading = NO_FILES): Promise<
   const problem = await problemOf(spec.problem, spec, reading);
   for (const [index, method] of spec.methods?.entries() ?? [])
     await prepareMethod(method, `methods[${index}]`, reading);
-  return planFor(spec, problem);
+  return withPauses(planFor(spec, problem), reading.signal);
 }
 
-export function planFor({ methods: listed, ...spec }: CheckedEstimateSpec, problem: Problem): Plan {
+export function* planFor({ methods: listed, ...spec }: CheckedEstimateSpec, problem: Problem): Pausable<Plan> {
   const { steps, seed, tolerance } = spec;
   const engine = engineFor(spec.engine, problem.ensemble);
   const given = listed?.map(asObject) ?? defaultMethods(problem, steps);
@@ -45,12 +47,14 @@ export function planFor({ methods: listed, ...spec }: CheckedEstimateSpec, probl
 
   const labels = distinctLabels(given);
   const procedures: Procedure[] = [];
-  const methods = given.map((method, index) => {
-    const field = `methods[${index}]`;
-    const tuned = tune(method, { problem, steps, field });
-    procedures.push(procedureOf(tuned, { problem, steps, field }));
-    return { ...method, label: labels[index], ...tuned.filled } as FilledEstimateSpec["methods"][number];
-  });
+  const methods: FilledEstimateSpec["methods"] = [];
+  for (const [index, method] of given.entries()) {
+    const context = { problem, steps, field: `methods[${index}]` };
+    if (method.name === "finite-size") yield* prepareExactLaw(problem, steps);
+    const tuned = tune(method, context);
+    procedures.push(yield* procedureOf(tuned, context));
+    methods.push({ ...method, label: labels[index], ...tuned.filled } as FilledEstimateSpec["methods"][number]);
+  }
   const reaches = procedures.map((method) => ({ on: method.on, degree: degreeOf(method, steps) }));
   const ensemble = ensembleFor(engine, problem.ensemble, reaches);
   for (const [index, method] of procedures.entries()) {
@@ -73,7 +77,7 @@ export function planFor({ methods: listed, ...spec }: CheckedEstimateSpec, probl
   };
 }
 
-function procedureOf(tuned: Tuned<unknown>, { problem, steps, field }: Context): Procedure {
+function* procedureOf(tuned: Tuned<unknown>, { problem, steps, field }: Context): Pausable<Procedure> {
   function refuseManySteps(): void {
     if (steps <= LIMITS.longSteps) return;
     throw new InputError(
@@ -85,7 +89,7 @@ function procedureOf(tuned: Tuned<unknown>, { problem, steps, field }: Context):
     if (tuned.adaptive.keepsAll) refuseManySteps();
     return tuned.adaptive;
   }
-  const table = inUnits(tabulate(tuned.on, steps, tuned.schedule, refuseManySteps), problem.unit);
+  const table = inUnits(yield* tabulating(tuned.on, steps, tuned.schedule, refuseManySteps), problem.unit);
   for (const [row, step] of table.step.entries()) {
     const others = table.kind === "long" ? [] : [table.momentum[row], table.lag[row]];
     if ([step, ...others].every((value) => Math.abs(value) <= LIMITS.coefficient)) continue;

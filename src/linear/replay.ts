@@ -5,10 +5,11 @@ import { formatCount, formatValue } from "../format.js";
 import { type Reading, withReading } from "../io/reading.js";
 import { LIMITS } from "../limits.js";
 import { checkOptions, type Options } from "../options.js";
+import { withPauses } from "../pause.js";
 import { type Result, resultHeader } from "../result.js";
 import { methodCells } from "./curves.js";
 import { refuseLargeMatrix } from "./engine.js";
-import { sampleInstance } from "./instance.js";
+import { drawInstance } from "./instance.js";
 import { inOriginalCoordinates, originalEntries } from "./original.js";
 import { planEstimate } from "./plan.js";
 import type { Curve } from "./result.js";
@@ -52,6 +53,7 @@ async function replayed(
   const warnings = methods.some(({ dist2 }) => dist2.includes(null))
     ? ["Values beyond the range of f64 are null."]
     : [];
-  const printed = await inOriginalCoordinates(plan, ensemble, sampleInstance(ensemble, seed, instance), instance);
+  const drawn = await withPauses(drawInstance(ensemble, seed, instance), options.signal);
+  const printed = await inOriginalCoordinates(plan, ensemble, drawn, instance, options.signal);
   return { ...resultHeader(plan.spec, execution, began, warnings), instance, ...printed, methods };
 }

@@ -1,5 +1,5 @@
 /** Estimates of an operator's eigenvalues, from a Krylov space. */
-import { withoutPauses } from "../pause.js";
+import { withPauses } from "../pause.js";
 import { columnStart, krylovColumns } from "./krylov.js";
 import type { Multiply } from "./space.js";
 
@@ -21,9 +21,10 @@ export async function ritzValues(
   start: Float64Array,
   steps: number,
   symmetric: boolean,
+  signal?: AbortSignal,
 ): Promise<Ritz> {
   const { EigenvalueDecomposition, Matrix } = await import("ml-matrix");
-  const columns = withoutPauses(krylovColumns(multiply, start, steps, symmetric));
+  const columns = await withPauses(krylovColumns(multiply, start, steps, symmetric), signal);
   const unit = columns.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) || 1;
   if (!Number.isFinite(unit) || columns.some(Number.isNaN)) return { values: [], exact: false };
   function entry(i: number, k: number): number {

@@ -7,6 +7,8 @@
  * is why one recurrence, and one kernel, also covers Nesterov's method, optimistic steps and averaging.
  */
 
+import type { Pausable } from "../pause.js";
+
 export type Target = "operator" | "hamiltonian";
 
 export interface Row {
@@ -40,12 +42,31 @@ export interface Table {
 /** Gives the rows of step t. It is called for t = 1, 2, … in order, so it may keep state. */
 export type Schedule = (t: number) => Row | Row[];
 
-export function tabulate(on: Target, steps: number, schedule: Schedule, checkLong?: () => void): Table | LongTable {
-  const first = [schedule(1)].flat();
-  const isLong = first[0].momenta !== undefined || first[0].older !== undefined;
-  if (isLong) checkLong?.();
-  const rows = [...first, ...Array.from({ length: steps - 1 }, (_, index) => schedule(index + 2)).flat()];
-  if (isLong) return { kind: "long", on, step: Float64Array.from(rows, (row) => row.step), momenta: momentaOf(rows) };
+const isLong = ({ momenta, older }: Row): boolean => momenta !== undefined || older !== undefined;
+
+export function tabulate(on: Target, steps: number, schedule: Schedule): Table | LongTable {
+  return tableOf(on, steps, Array.from({ length: steps }, (_, index) => schedule(index + 1)).flat());
+}
+
+/** `tabulate` for a schedule whose steps take a while. */
+export function* tabulating(
+  on: Target,
+  steps: number,
+  schedule: Schedule,
+  checkLong?: () => void,
+): Pausable<Table | LongTable> {
+  const rows: Row[] = [];
+  for (let t = 1; t <= steps; t++) {
+    rows.push(...[schedule(t)].flat());
+    if (t === 1 && isLong(rows[0])) checkLong?.();
+    yield;
+  }
+  return tableOf(on, steps, rows);
+}
+
+function tableOf(on: Target, steps: number, rows: Row[]): Table | LongTable {
+  if (isLong(rows[0]))
+    return { kind: "long", on, step: Float64Array.from(rows, (row) => row.step), momenta: momentaOf(rows) };
   // A method starts at rest, x_{−1} = x_0, so its first row has only a step.
   rows[0] = { step: rows[0].step - (rows[0].lag ?? 0) };
   return {

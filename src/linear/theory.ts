@@ -1,8 +1,8 @@
 /** The curves that a method's polynomial P_t has under the limit law: ∫|P_t|² dμ, and the largest |P_t|². */
 import { times, toNumber, type Wide } from "../engine/wide.js";
 import { LIMITS } from "../limits.js";
-import { withoutPauses } from "../pause.js";
-import { exactLaw, hasExactLaw } from "./exact/law.js";
+import type { Pausable } from "../pause.js";
+import { exactLaw, hasExactLaw, prepareExactLaw } from "./exact/law.js";
 import { type Curves, iterate } from "./iterate.js";
 import { atomSpace } from "./laws/atoms.js";
 import { lawOf } from "./laws/index.js";
@@ -25,15 +25,18 @@ export interface MethodTheory {
 const recent = new Map<string, MethodTheory>();
 const REMEMBERED = 16;
 
-export function theoryOf(problem: Problem, table: Procedure): MethodTheory {
-  const none = { dist2: {}, residual2: {} };
+export const noTheory = (): MethodTheory => ({ dist2: {}, residual2: {} });
+
+export function* theoryOf(problem: Problem, table: Procedure): Pausable<MethodTheory> {
+  const none = noTheory();
   if (table.kind === "adaptive" || problem.lawIsAssumed) return none;
-  if (table.kind === "long") return table.step.length > LIMITS.longTheorySteps ? none : computeTheory(problem, table);
+  if (table.kind === "long")
+    return table.step.length > LIMITS.longTheorySteps ? none : yield* computeTheory(problem, table);
   const { on, stages, step, momentum, lag } = table;
   if (step.length / stages > LIMITS.theorySteps) return none;
   const { law, lawIsExact, spectrum, unit } = problem;
   // A list may be long, or in a file that changes.
-  if (law.kind === "eigenvalues") return computeTheory(problem, table);
+  if (law.kind === "eigenvalues") return yield* computeTheory(problem, table);
   const rows = [step, momentum, lag].map((column) => column.join());
   const exact = hasExactLaw(problem) && problem.ensemble;
   const key = JSON.stringify([
@@ -47,14 +50,14 @@ export function theoryOf(problem: Problem, table: Procedure): MethodTheory {
     stages,
     rows,
   ]);
-  const theory = recent.get(key) ?? computeTheory(problem, table);
+  const theory = recent.get(key) ?? (yield* computeTheory(problem, table));
   recent.set(key, theory);
   if (recent.size > REMEMBERED) recent.delete([...recent.keys()][0]);
   return structuredClone(theory);
 }
 
-function computeTheory(problem: Problem, table: Table | LongTable): MethodTheory {
-  const theory: MethodTheory = { dist2: {}, residual2: {} };
+function* computeTheory(problem: Problem, table: Table | LongTable): Pausable<MethodTheory> {
+  const theory = noTheory();
   const curve = (values: Wide[], factor: number): Curve => values.map((value) => toNumber(times(value, factor)));
   function add(name: keyof Theory, curves: Curves): void {
     theory.dist2[name] = curve(curves.dist2, 1);
@@ -62,14 +65,14 @@ function computeTheory(problem: Problem, table: Table | LongTable): MethodTheory
   }
   const space = limitSpace(problem, table);
   if (space) {
-    const curves = withoutPauses(iterate(space, table));
+    const curves = yield* iterate(space, table);
     add("limit", curves);
     if (problem.lawIsExact) add("exact", curves);
   }
-  const atThisSize = exactSpace(problem, table);
-  if (atThisSize) add("exact", withoutPauses(iterate(atThisSize, table)));
+  const atThisSize = yield* exactSpace(problem, table);
+  if (atThisSize) add("exact", yield* iterate(atThisSize, table));
   const worst = worstCaseSpace(problem, table);
-  if (worst) add("worstCase", withoutPauses(iterate(worst, table)));
+  if (worst) add("worstCase", yield* iterate(worst, table));
   return theory;
 }
 
@@ -91,9 +94,10 @@ function limitSpace(problem: Problem, { on, step }: Table | LongTable): Space | 
 }
 
 /** The same under the law at the problem's own size. */
-function exactSpace(problem: Problem, { on, step }: Table | LongTable): Space | undefined {
+function* exactSpace(problem: Problem, { on, step }: Table | LongTable): Pausable<Space | undefined> {
   const isGame = problem.spectrum === "imaginary";
   const degree = Math.ceil(step.length * (on === "hamiltonian" ? 2 : 1) * (isGame ? 0.5 : 1));
+  yield* prepareExactLaw(problem, degree);
   const law = exactLaw(problem, degree);
   if (!law) return undefined;
   const start = new Float64Array(degree + 2).fill(1, 0, 1);

@@ -20,11 +20,14 @@ export function worstCaseSpace(problem: Problem, table: Table | LongTable): Spac
   const apart = isolatedPoints(problem, table);
   const points = count + apart.length;
   if (points === 0) return undefined;
-  const highest = (samples: Samples): number =>
-    samples.subarray(count).reduce((most, value) => Math.max(most, value), edge ? peak(samples.subarray(0, count)) : 0);
+  function highest(samples: Samples): number {
+    let most = edge ? peak(samples.subarray(0, count)) : 0;
+    for (let k = count; k < points; k++) most = Math.max(most, samples[k]);
+    return most;
+  }
   const [re, im, weight, squares, residuals] = Array.from({ length: 5 }, () => new Float64Array(points));
   for (let k = 0; k < points; k++) {
-    [re[k], im[k]] = edge && k < count ? edge((Math.PI * k) / (count - 1)) : apart[k - count];
+    [re[k], im[k]] = edge && k < count ? edge((Math.PI * k) / (count - 1)) : apart.at(k - count);
     weight[k] = table.on === "hamiltonian" ? re[k] : re[k] ** 2 + im[k] ** 2;
   }
   const real = im.every((part) => part === 0);
@@ -87,12 +90,18 @@ function edgeOf(problem: Problem, { on }: Table | LongTable): Edge | undefined {
 }
 
 /** The same for the atoms of a discrete law, or the one that lies beside an edge. */
-function isolatedPoints({ law, spectrum, unit }: Problem, { on }: Table | LongTable): Point[] {
+function isolatedPoints(
+  { law, spectrum, unit }: Problem,
+  { on }: Table | LongTable,
+): { length: number; at(k: number): Point } {
   const { atoms, atom } = lawOf(law);
-  const given: Point[] = atoms ? Array.from(atoms.re, (re, k) => [re, atoms.im[k]]) : atom ? [[atom, 0]] : [];
-  return given
-    .map(([re, im]): Point => (spectrum === "imaginary" ? [0, Math.sqrt(re) / unit] : [re / unit, im / unit]))
-    .map(([re, im]) => (on === "hamiltonian" ? [re * re + im * im, 0] : [re, im]));
+  const given = atoms ?? { re: atom ? [atom] : [], im: [0] };
+  function at(k: number): Point {
+    const re = spectrum === "imaginary" ? 0 : given.re[k] / unit;
+    const im = (spectrum === "imaginary" ? Math.sqrt(given.re[k]) : given.im[k]) / unit;
+    return on === "hamiltonian" ? [re * re + im * im, 0] : [re, im];
+  }
+  return { length: given.re.length, at };
 }
 
 /** Refines every local maximum: among peaks of nearly equal height, the highest sample may belong to a lower one. */

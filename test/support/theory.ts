@@ -1,10 +1,11 @@
 import { expect } from "vitest";
 import { planEstimate } from "../../src/linear/plan.js";
 import { theoryOf } from "../../src/linear/theory.js";
+import { withPauses } from "../../src/pause.js";
 
 export async function theory(problem, method, steps = 40) {
   const plan = await planEstimate({ problem, methods: [method], steps });
-  return theoryOf(plan.problem, plan.job.methods[0]);
+  return withPauses(theoryOf(plan.problem, plan.job.methods[0]));
 }
 
 /** Rounding in a three-term recurrence grows like t²·2⁻⁵³, which is below 1e-11 for these steps. */

@@ -1,9 +1,11 @@
 /** What the back ends need of one of the user's matrices: its spectrum, or itself in coordinates without its kernel. */
-import type { Matrix as Algebra } from "ml-matrix";
 import { InputError } from "../../errors.js";
 import { formatCount } from "../../format.js";
 import { LIMITS } from "../../limits.js";
 import { type DenseMatrix, type Matrix, toDense } from "../../matrix.js";
+import { withPauses } from "../../pause.js";
+import { decompose, product, transpose } from "../algebra/index.js";
+import { rowByRow } from "../space.js";
 import { singularValues } from "./singular-values.js";
 
 export const ROLES = ["operator", "bilinear", "least-squares"] as const;
@@ -15,9 +17,11 @@ export interface Analysed {
   moduli: Float64Array;
   /** Whether these are all that matters: for a game, least squares, or a positive semidefinite operator. */
   diagonal: boolean;
+  /** That of the job, which also stops what is worked out later. */
+  signal?: AbortSignal;
 }
 
-export function analyse(given: Matrix, role: Role, field: string): Analysed {
+export async function analyse(given: Matrix, role: Role, field: string, signal?: AbortSignal): Promise<Analysed> {
   const { rows, cols } = given;
   if (role === "operator" && rows !== cols) {
     throw new InputError(
@@ -33,20 +37,35 @@ export function analyse(given: Matrix, role: Role, field: string): Analysed {
     );
   }
   const matrix = toDense(given);
-  const largest = matrix.values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const largest = largestOf(matrix.values);
   if (largest === 0) throw new InputError(field, "the matrix is zero, so every point is a solution");
   const reach = role === "least-squares" ? Math.sqrt(LIMITS.scale) : LIMITS.scale;
   if (largest > reach || largest < 1 / reach) {
     throw new InputError(field, `the largest entry must be within a factor of ${reach} of 1, got ${largest}`);
   }
-  const values = singularValues({ ...matrix, values: matrix.values.map((value) => value / largest) }).map(
-    (value) => value * largest,
-  );
+  const scaled = rowByRow(rows, (i) => rowOf(matrix, i).map((value) => value / largest));
+  const found = await withPauses(singularValues(await withPauses(scaled, signal)), signal);
+  const values = found.map((value) => value * largest);
   // NumPy's rule for the rank.
   const rounding = Math.max(rows, cols) * 2 ** -52;
   const kept = values.filter((value) => value > rounding * values[0]);
   const moduli = role === "least-squares" ? kept.map((value) => value * value) : kept;
-  return { matrix, moduli, diagonal: role !== "operator" || isSemidefinite(matrix, values, rounding) };
+  return { matrix, moduli, diagonal: role !== "operator" || isSemidefinite(matrix, values, rounding), signal };
+}
+
+function largestOf(values: Float64Array): number {
+  let largest = 0;
+  for (let at = 0; at < values.length; at++) largest = Math.max(largest, Math.abs(values[at]));
+  return largest;
+}
+
+function rowOf({ cols, values }: DenseMatrix, i: number): Float64Array {
+  return values.subarray(i * cols, (i + 1) * cols);
+}
+
+/** Views of the matrix's own entries. */
+export function rowsOf(matrix: DenseMatrix): Float64Array[] {
+  return Array.from({ length: matrix.rows }, (_, i) => rowOf(matrix, i));
 }
 
 /** A symmetric matrix has no negative eigenvalue just when its singular values add up to its trace. */
@@ -61,24 +80,23 @@ function isSemidefinite({ rows, values }: DenseMatrix, singular: Float64Array, r
   return trace >= singular.reduce((sum, value) => sum + value) * (1 - 4 * rounding);
 }
 
-/** The columns of `left` and `right` follow `moduli`. */
-export async function singularVectors({ rows, cols, values }: DenseMatrix): Promise<{ left: Algebra; right: Algebra }> {
-  const algebra = await import("ml-matrix");
-  const svd = new algebra.SingularValueDecomposition(algebra.Matrix.from1DArray(rows, cols, values), {
-    autoTranspose: true,
-  });
-  return { left: svd.leftSingularVectors, right: svd.rightSingularVectors };
-}
-
 export function isSingular({ matrix, moduli }: Analysed): boolean {
   return moduli.length < matrix.cols;
 }
 
+const rotated = new WeakMap<Analysed, Float64Array>();
+
 /** VᵀAV, where V has the row space first and the kernel last. */
 export async function withoutKernel(analysed: Analysed): Promise<Float64Array> {
-  const { rows, values } = analysed.matrix;
-  if (!isSingular(analysed)) return values;
-  const { left, right } = await singularVectors(analysed.matrix);
-  const rotation = right.transpose().mmul(left);
-  return values.map((_, at) => rotation.get(Math.floor(at / rows), at % rows) * (analysed.moduli[at % rows] ?? 0));
+  const { matrix, moduli, signal } = analysed;
+  const known = isSingular(analysed) ? rotated.get(analysed) : matrix.values;
+  if (known) return known;
+  const { left, right } = await decompose("singularVectors", rowsOf(matrix), signal);
+  const rotation = await withPauses(product(await withPauses(transpose(right), signal), left), signal);
+  const values = new Float64Array(matrix.values.length);
+  for (const [i, row] of rotation.entries()) {
+    for (let j = 0; j < moduli.length; j++) values[i * matrix.cols + j] = row[j] * moduli[j];
+  }
+  rotated.set(analysed, values);
+  return values;
 }

@@ -2,9 +2,12 @@
 import { InputError } from "../../errors.js";
 import { formatCount } from "../../format.js";
 import { LIMITS } from "../../limits.js";
+import { pauseIfDue, withPauses } from "../../pause.js";
+import { decompose, gramOf } from "../algebra/index.js";
 import type { MatricesEnsemble, SpectraEnsemble } from "../ensemble.js";
 import type { Original } from "../problems/problem.js";
-import { type Analysed, isSingular, type Role, singularVectors, withoutKernel } from "./analyse.js";
+import { dot } from "../space.js";
+import { type Analysed, isSingular, type Role, rowsOf, withoutKernel } from "./analyse.js";
 
 export interface Listing {
   role: Role;
@@ -31,6 +34,7 @@ export async function listedEnsemble(
   const values = new Float64Array(each * list.length);
   const game = role === "bilinear";
   for (const [index, analysed] of list.entries()) {
+    await pauseIfDue(analysed.signal);
     if (diagonal) {
       values.set(
         analysed.moduli.map((value) => (value / unit) ** (game ? 2 : 1)),
@@ -39,8 +43,9 @@ export async function listedEnsemble(
       continue;
     }
     const { rows } = analysed.matrix;
-    for (const [at, entry] of (await withoutKernel(analysed)).entries()) {
-      values[index * each + Math.floor(at / rows) * size + (at % rows)] = entry / unit;
+    const entries = await withoutKernel(analysed);
+    for (let i = 0; i < rows; i++) {
+      for (let j = 0; j < rows; j++) values[index * each + i * size + j] = entries[i * rows + j] / unit;
     }
   }
   return diagonal
@@ -49,18 +54,15 @@ export async function listedEnsemble(
 }
 
 export async function originalOf(analysed: Analysed, { role, diagonal }: Listing, start: number[]): Promise<Original> {
-  const { Matrix } = await import("ml-matrix");
-  const { rows, cols, values } = analysed.matrix;
-  const given = Matrix.from1DArray(rows, cols, values);
-  const matrix = (role === "least-squares" ? given.transpose().mmul(given) : given).to2DArray();
+  const [given, { signal }] = [rowsOf(analysed.matrix), analysed];
+  const matrix = (role === "least-squares" ? await withPauses(gramOf(given), signal) : given).map((row) => [...row]);
   if (!diagonal && !isSingular(analysed)) return { matrix, start };
   const rank = analysed.moduli.length;
-  const { left, right } = await singularVectors(analysed.matrix);
-  const along = (basis: typeof left, weights: number[]): number[] =>
-    basis
-      .subMatrix(0, basis.rows - 1, 0, rank - 1)
-      .mmul(Matrix.columnVector(weights))
-      .to1DArray();
+  const { left, right } = await decompose("singularVectors", given, signal);
+  function along(basis: Float64Array[], weights: number[]): number[] {
+    const vector = Float64Array.from(weights);
+    return basis.map((row) => dot(row.subarray(0, rank), vector));
+  }
   if (role !== "bilinear") return { matrix, start: along(right, start) };
   return { matrix, start: [...along(left, start.slice(0, rank)), ...along(right, start.slice(rank))] };
 }

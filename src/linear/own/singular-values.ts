@@ -1,15 +1,13 @@
 /** Singular values alone, along rows of memory: many times faster than a library's full decomposition. */
-import type { DenseMatrix } from "../../matrix.js";
+import type { Pausable } from "../../pause.js";
+import { transpose } from "../algebra/index.js";
 import { addScaled, dot, norm } from "../space.js";
 
-/** Descending, each within a few roundoffs of the largest. The entries should be of size about 1. */
-export function singularValues({ rows, cols, values }: DenseMatrix): Float64Array {
-  const wide =
-    rows <= cols
-      ? Array.from({ length: rows }, (_, i) => values.slice(i * cols, (i + 1) * cols))
-      : Array.from({ length: cols }, (_, j) => Float64Array.from({ length: rows }, (_, i) => values[i * cols + j]));
+/** Descending, each within a few roundoffs of the largest. The entries should be of size about 1, and are spoilt. */
+export function* singularValues(rows: Float64Array[]): Pausable<Float64Array> {
+  const wide = rows.length <= rows[0].length ? rows : yield* transpose(rows);
   // The bidiagonal's entries in turn, beside a zero diagonal, make a matrix with eigenvalues ±σ (Golub and Kahan, 1965).
-  const eigenvalues = tridiagonalEigenvalues(bidiagonalise(wide));
+  const eigenvalues = yield* tridiagonalEigenvalues(yield* bidiagonalise(wide));
   return eigenvalues.sort().reverse().slice(0, wide.length).map(Math.abs);
 }
 
@@ -26,7 +24,7 @@ function reflect(v: Float64Array): number {
   return length;
 }
 
-function bidiagonalise(rows: Float64Array[]): Float64Array {
+function* bidiagonalise(rows: Float64Array[]): Pausable<Float64Array> {
   const entries = new Float64Array(2 * rows.length);
   for (let k = 0; k < rows.length; k++) {
     const right = rows[k].subarray(k);
@@ -38,12 +36,13 @@ function bidiagonalise(rows: Float64Array[]): Float64Array {
     const sum = new Float64Array(right.length);
     for (const [i, row] of below.entries()) addScaled(sum, left[i], row);
     for (const [i, row] of below.entries()) addScaled(row, -left[i], sum);
+    yield;
   }
   return entries;
 }
 
 /** Implicit QL with Wilkinson's shift, from a zero diagonal. `beside[i]` joins rows i and i + 1; the last is 0. */
-function tridiagonalEigenvalues(beside: Float64Array): Float64Array {
+function* tridiagonalEigenvalues(beside: Float64Array): Pausable<Float64Array> {
   const diagonal = new Float64Array(beside.length);
   const negligible = 2 ** -53 * beside.reduce((most, entry) => Math.max(most, entry));
   for (let first = 0; first < beside.length; ) {
@@ -51,6 +50,7 @@ function tridiagonalEigenvalues(beside: Float64Array): Float64Array {
     while (Math.abs(beside[last]) > negligible) last++;
     if (last === first) {
       first++;
+      if (first % 64 === 0) yield;
       continue;
     }
     const half = (diagonal[first + 1] - diagonal[first]) / (2 * beside[first]);

@@ -45,27 +45,34 @@ export async function custom(
   instances: number,
   reading: Reading,
 ): Promise<Problem> {
-  function draw(instance: number): Analysed {
+  function draw(instance: number): Promise<Analysed> {
     const field = `problem.sample(random, ${instance})`;
-    return analyse(matrixOfRows(sample(randomOf(new Draws(seed, instance)), instance), field), as, field);
+    return analyse(
+      matrixOfRows(sample(randomOf(new Draws(seed, instance)), instance), field),
+      as,
+      field,
+      reading.signal,
+    );
   }
-  const first = draw(0);
+  const first = await draw(0);
   const chunk = Math.max(1, Math.min(LARGEST_CHUNK, Math.floor(CHUNK_ENTRIES / first.matrix.values.length)));
-  const pilot = Array.from({ length: Math.min(PILOT, chunk, instances) }, (_, i) => (i === 0 ? first : draw(i)));
+  const pilot = [first];
+  while (pilot.length < Math.min(PILOT, chunk, instances)) pilot.push(await draw(pilot.length));
   const listing = listingOf(pilot, as);
-  const at = (instance: number): Analysed => pilot[instance] ?? draw(instance);
+  const at = async (instance: number): Promise<Analysed> => pilot[instance] ?? draw(instance);
   /** One matrix that is not positive among positive ones takes its chunk to the general form. */
   const listingFor = (list: Analysed[]): Listing => ({
     ...listing,
     diagonal: listing.diagonal && list.every(({ diagonal }) => diagonal),
   });
 
-  function ensembleOf(range: Range): Promise<Ensemble> {
-    const list = Array.from({ length: range.count }, (_, i) => at(range.first + i));
+  async function ensembleOf(range: Range): Promise<Ensemble> {
+    const list: Analysed[] = [];
+    while (list.length < range.count) list.push(await at(range.first + list.length));
     return listedEnsemble(list, listingFor(list), range.first);
   }
-  function original(instance: number, start: number[]): Promise<Original> {
-    const analysed = at(instance);
+  async function original(instance: number, start: number[]): Promise<Original> {
+    const analysed = await at(instance);
     return originalOf(analysed, listingFor([analysed]), start);
   }
   const problem = { ...(await listedProblem(pilot, listing, false)), chunks: { chunk, ensembleOf }, original };

@@ -7,7 +7,7 @@ import { loadMatrices } from "../../io/matrix-file.js";
 import type { Reading } from "../../io/reading.js";
 import { LIMITS } from "../../limits.js";
 import { type Matrix, matrixOfRows } from "../../matrix.js";
-import { Pauses } from "../../pause.js";
+import { pauseIfDue } from "../../pause.js";
 import { fields } from "../../spec/fields.js";
 import { type Analysed, analyse, ROLES } from "../own/analyse.js";
 import { listedProblem, listingOf } from "../own/problem.js";
@@ -45,11 +45,7 @@ type MatrixSpec = z.output<typeof matrixSchema>;
 export async function matrix(spec: MatrixSpec, reading: Reading): Promise<Problem> {
   const named = await readAll(spec, reading);
   const list: Analysed[] = [];
-  const pauses = new Pauses(reading.signal);
-  for (const [field, given] of named) {
-    list.push(analyse(given, spec.as, field));
-    if (pauses.due) await pauses.take();
-  }
+  for (const [field, given] of named) list.push(await analyse(given, spec.as, field, reading.signal));
   const problemOf = (some: Analysed[]): Promise<Problem> => listedProblem(some, listingOf(some, spec.as), true);
   const subset = (indices: number[]): Promise<Problem> => problemOf(indices.map((index) => list[index]));
   function rows(index: number): number[][] {
@@ -68,8 +64,10 @@ async function readAll({ files = [], matrices = [] }: MatrixSpec, reading: Readi
     const limits = `${formatCount(LIMITS.ownMatrices)} matrices with ${formatCount(LIMITS.ownEntries)} entries in all, zeros included`;
     throw new InputError(field, `a problem may have ${limits}; this one is past that`);
   }
-  for (const [index, rows] of matrices.entries())
+  for (const [index, rows] of matrices.entries()) {
     add(`problem.matrices[${index}]`, matrixOfRows(rows, `problem.matrices[${index}]`));
+    await pauseIfDue(reading.signal);
+  }
   for (const file of files) {
     const loaded = await loadMatrices(file, reading);
     for (const [index, given] of loaded.matrices.entries())

@@ -45,6 +45,10 @@ export class Course {
     this.record(this.residual);
   }
 
+  get signal(): AbortSignal | undefined {
+    return this.listener.signal;
+  }
+
   get solved(): boolean {
     return this.residual <= this.target;
   }

@@ -3,9 +3,11 @@ import { Draws } from "../../engine/generator.js";
 import { InputError } from "../../errors.js";
 import { formatCount } from "../../format.js";
 import { LIMITS } from "../../limits.js";
+import { withPauses } from "../../pause.js";
+import { decompose } from "../algebra/index.js";
 import { drawFromCloud, drawFromLine } from "../eigenvalues.js";
 import type { Ensemble } from "../ensemble.js";
-import { type Rows, sampleInstance } from "../instance.js";
+import { drawInstance, type Rows } from "../instance.js";
 import { singularValues } from "../own/singular-values.js";
 import type { Complex } from "./result.js";
 
@@ -20,26 +22,35 @@ export function eigenvalueCount(ensemble: Ensemble): number {
   return form === "normal" || form === "game" || (form === "spectra" && ensemble.game) ? 2 * size : size;
 }
 
-export async function eigenvaluesOf(ensemble: Ensemble, seed: number, index: number): Promise<Complex[]> {
+export async function eigenvaluesOf(
+  ensemble: Ensemble,
+  seed: number,
+  index: number,
+  signal?: AbortSignal,
+): Promise<Complex[]> {
   const draws = new Draws(seed, index);
   const each = <T>(draw: (k: number) => T): T[] => Array.from({ length: ensemble.size }, (_, k) => draw(k));
-  const matrix = (): Rows => sampleInstance(ensemble, seed, index).matrix();
+  const matrix = async (): Promise<Rows> => (await withPauses(drawInstance(ensemble, seed, index), signal)).matrix();
+  const singular = async (): Promise<number[]> => [...(await withPauses(singularValues(await matrix()), signal))];
   switch (ensemble.form) {
     case "normal":
       return each((k) => drawFromCloud(ensemble.cloud, draws, k)).flatMap(withConjugate);
     case "diagonal":
       return each((k) => [drawFromLine(ensemble.line, draws, k), 0]);
     case "game":
-      return singularValuesOf(matrix()).flatMap((value) => withConjugate([0, value]));
+      return (await singular()).flatMap((value) => withConjugate([0, value]));
     case "squares":
-      return singularValuesOf(matrix()).map((value) => [value * value + ensemble.ridge, 0]);
+      return (await singular()).map((value) => [value * value + ensemble.ridge, 0]);
     case "spectra": {
       const which = (index - ensemble.first) % ensemble.ranks.length;
       const values = [...ensemble.values.subarray(which * ensemble.size).subarray(0, ensemble.ranks[which])];
       return values.flatMap((value) => (ensemble.game ? withConjugate([0, Math.sqrt(value)]) : [[value, 0]]));
     }
-    default:
-      return ofSquare(matrix());
+    default: {
+      // Rows beyond the length of one belong to the kernel.
+      const rows = await matrix();
+      return decompose("eigenvalues", rows.slice(0, rows[0].length), signal);
+    }
   }
 }
 
@@ -48,18 +59,4 @@ function withConjugate([re, im]: Complex): Complex[] {
     [re, im],
     [re, 0 - im],
   ];
-}
-
-function singularValuesOf(rows: Rows): number[] {
-  const cols = rows[0].length;
-  const values = new Float64Array(rows.length * cols);
-  for (const [i, row] of rows.entries()) values.set(row, i * cols);
-  return [...singularValues({ kind: "dense", rows: rows.length, cols, values })];
-}
-
-/** Rows beyond the length of one belong to the kernel. */
-async function ofSquare(rows: Rows): Promise<Complex[]> {
-  const { EigenvalueDecomposition, Matrix } = await import("ml-matrix");
-  const found = new EigenvalueDecomposition(new Matrix(rows.slice(0, rows[0].length)));
-  return found.realEigenvalues.map((re, k) => [re, found.imaginaryEigenvalues[k]]);
 }

@@ -72,7 +72,7 @@ export async function spectrum(
   while (done < instances) {
     const own = (await problem.chunks?.ensembleOf({ first: done, count: 1 })) ?? ensemble;
     const isListed = eigenvalues.length < LISTED;
-    for (const [re, im] of await eigenvaluesOf(own, given.seed, done)) {
+    for (const [re, im] of await eigenvaluesOf(own, given.seed, done, signal)) {
       const scaled: Complex = [re * problem.unit, im * problem.unit];
       for (const part of [0, 1]) parts[part].push(scaled[part]);
       if (isListed) eigenvalues.push(scaled);
