@@ -51,7 +51,7 @@ export async function regionOf(
   for (const analysed of extremesOf(list)) {
     const operator = await operatorOf(analysed, unit);
     const steps = Math.min(analysed.moduli.length, RITZ_VALUES);
-    const { values } = await ritzValues(operator.multiply, operator.starts[0], steps, false);
+    const { values } = await ritzValues(operator.multiply, operator.starts[0], steps, false, signal);
     if (values.some(([re]) => re <= 1e-12)) return undefined;
     operators.push(operator);
     seen.push(...values);

@@ -79,7 +79,7 @@ export async function custom(
   if (!law) return { ...problem, warnings: [ASSUMED] };
   await prepareLaw(law, "problem.law", reading);
   // A real law on an operator that is not positive can only be the Hamiltonian's, which does not give the operator's curves.
-  return { ...problem, law, lawIsAssumed: lawOf(law).real === (problem.spectrum === "complex") };
+  return { ...problem, law, region: undefined, lawIsAssumed: lawOf(law).real === (problem.spectrum === "complex") };
 }
 
 const ASSUMED =

@@ -50,6 +50,7 @@ export class Spectrum {
       course.r,
       structure === "symmetric",
       Math.max(course.target / 100, course.noise),
+      course.signal,
     );
     course.magnitude = Math.max(course.magnitude, ...found.values.map((point) => Math.hypot(...point)));
     const isKernel = ([re, im]: Point): boolean => Math.hypot(re, im) < KERNEL * course.magnitude;
@@ -69,7 +70,7 @@ export class Spectrum {
       transposed(image, into);
     };
     const noise = Math.max(1e-13 * length, 100 * Number.EPSILON * course.magnitude * course.residual);
-    const { values, exact } = await probe(gram, gradient, true, noise);
+    const { values, exact } = await probe(gram, gradient, true, noise, course.signal);
     const greatest = Math.max(0, ...values.map(([re]) => re));
     course.magnitude = Math.max(course.magnitude, Math.sqrt(greatest));
     return { values: values.map(([re]) => [Math.max(re, Number.EPSILON * greatest), 0]), exact };
@@ -82,8 +83,15 @@ async function probe(
   start: Float64Array,
   symmetric: boolean,
   negligible: number,
+  signal?: AbortSignal,
 ): Promise<{ values: Point[]; exact: boolean }> {
-  const { values, shares, exact } = await ritzValues(multiply, start, Math.min(PROBE_STEPS, start.length), symmetric);
+  const { values, shares, exact } = await ritzValues(
+    multiply,
+    start,
+    Math.min(PROBE_STEPS, start.length),
+    symmetric,
+    signal,
+  );
   if (!shares) return { values, exact };
   const length = norm(start);
   const floor = Math.min(...values.filter((_, k) => shares[k] * length > negligible).map(([re]) => Math.abs(re)));

@@ -2,7 +2,7 @@
 import { InputError } from "../../errors.js";
 import { below } from "../../expression/interval.js";
 import { formatNumber } from "../../format.js";
-import { pause } from "../../pause.js";
+import { eachOf, type Pausable, withPauses } from "../../pause.js";
 import { noDraws, type Source } from "../losses.js";
 import { rowReader } from "../program.js";
 import { Expectation } from "./expectation.js";
@@ -23,8 +23,8 @@ const [AIM, LOOSE] = [0.01, 0.1];
 const NEGLIGIBLE = 1e-12;
 /** Interval operations for each side, a few seconds' worth; a quarter of them once the slack is no longer loose. */
 const BUDGET = 1e8;
-/** Operations between looks at the signal. */
-const STRETCH = 2e6;
+/** For both sides together, once the job has been stopped. */
+const HURRIED_BUDGET = 5e5;
 
 /** The least expected loss of any action, less all that rounding can have added. */
 function bestReply({ losses, set }: Source, opponent: Float64Array): number {
@@ -55,32 +55,41 @@ export function replies({ losses, regions }: Continuum, own: number): (opponent:
   return (opponent) => new Search(new Expectation(separated, region, regions[1 - own], opponent), region);
 }
 
+/** @param hurried For the partial result of a job that was stopped: the bounds hold, but may be far apart. */
 export async function boundsEverywhere(
   continuum: Continuum,
   strategies: Strategy[],
   unit: number,
   signal?: AbortSignal,
+  hurried = false,
 ): Promise<Bounds> {
-  const searches = [0, 1].map((own) => replies(continuum, own)(strategies[1 - own]));
+  const searches = await withPauses(
+    eachOf([0, 1], (own) => replies(continuum, own)(strategies[1 - own])),
+    signal,
+  );
   const [x, y] = searches;
   // The gap is at least that of the replies found so far, so the two searches go on together.
   const tolerance = (share: number): number => Math.max(-share * (x.found + y.found), NEGLIGIBLE * unit);
   const isOpen = (search: Search): boolean =>
     search.canImprove(tolerance(AIM), BUDGET / 4) || search.canImprove(tolerance(LOOSE / 2), BUDGET);
-  for (let paused = 0; searches.some(isOpen); ) {
-    (isOpen(x) && (!isOpen(y) || x.slack >= y.slack) ? x : y).step();
-    if (x.work + y.work < paused + STRETCH) continue;
-    paused = x.work + y.work;
-    await pause(signal);
+  const isCutShort = (): boolean => hurried && x.work + y.work > HURRIED_BUDGET && Number.isFinite(x.bound + y.bound);
+  function* narrow(): Pausable<void> {
+    while (searches.some(isOpen) && !isCutShort()) {
+      (isOpen(x) && (!isOpen(y) || x.slack >= y.slack) ? x : y).step();
+      yield;
+    }
   }
+  await withPauses(narrow(), signal);
   const [lower, upper] = [x.bound + 0, 0 - y.bound];
   if (!Number.isFinite(upper - lower)) {
     throw new InputError("payoff", "no finite bound on it was found; it may have a pole between the grid's points");
   }
   const slack = x.slack + y.slack;
-  const cause = searches.some(({ work }) => work >= BUDGET)
-    ? "It ran out of steps; a coarser grid makes each one cheaper."
-    : "It met a jump that f64 cannot resolve.";
+  const cause = isCutShort()
+    ? "The run was stopped, which left it no time."
+    : searches.some(({ work }) => work >= BUDGET)
+      ? "It ran out of steps; a coarser grid makes each one cheaper."
+      : "It met a jump that f64 cannot resolve.";
   const warning =
     `The bounds on the value hold, but are loose: branch-and-bound stopped when they could still be ` +
     `${formatNumber(slack)} wider than the strategies' true gap. ${cause}`;

@@ -3,7 +3,7 @@
  * reply to that play. Few replies matter, so the whole table is never needed.
  */
 
-import { pause } from "../../pause.js";
+import { eachOf, type Pausable, withPauses } from "../../pause.js";
 import { pointOf } from "../actions.js";
 import { noDraws } from "../losses.js";
 import { type Binding, compileProgram, rowReader } from "../program.js";
@@ -23,10 +23,11 @@ const [PRECISION, BUDGET] = [1e-8, 1e6];
 /** The grid's best points, from each of which a local search starts. */
 const STARTS = 3;
 
-export async function bestPoint(game: Game, unit: number, signal?: AbortSignal): Promise<Pure> {
-  const { action, worstCase } = bestOnGrid(game);
+/** @param hurried For the partial result of a job that was stopped: the point is the grid's, and is not refined. */
+export async function bestPoint(game: Game, unit: number, signal?: AbortSignal, hurried = false): Promise<Pure> {
+  const { action, worstCase } = await withPauses(bestOnGrid(game), signal);
   const x = pointOf(game.sources[0].set, action);
-  if (game.continuum) return refine(game, game.continuum, x, PRECISION * unit, signal);
+  if (game.continuum) return withPauses(refine(game, game.continuum, x, PRECISION * unit, hurried), signal);
   const name = game.names?.[0]?.[action];
   return { x, worstCase, ...(name !== undefined && { name }) };
 }
@@ -41,7 +42,7 @@ function raise(floor: Float64Array, values: Float64Array): void {
   for (let k = 0; k < floor.length; k++) if (values[k] > floor[k]) floor[k] = values[k];
 }
 
-function bestOnGrid({ sources, continuum }: Game): { action: number; worstCase: number } {
+function* bestOnGrid({ sources, continuum }: Game): Pausable<{ action: number; worstCase: number }> {
   const [lossesOfX, lossesOfY] = sources.map(({ losses, set }) => rowReader(losses, set.actions.count));
   const floor = new Float64Array(sources[0].set.actions.count).fill(-Infinity);
   let best = { action: 0, worstCase: Infinity };
@@ -52,17 +53,18 @@ function bestOnGrid({ sources, continuum }: Game): { action: number; worstCase: 
     const reply = placeOfLeast(losses);
     if (-losses[reply] < best.worstCase) best = { action, worstCase: 0 - losses[reply] };
     raise(floor, lossesOfX(reply, noDraws));
+    yield;
   }
   return best;
 }
 
-async function refine(
+function* refine(
   { sources }: Game,
   continuum: Continuum,
   start: number[],
   tolerance: number,
-  signal?: AbortSignal,
-): Promise<Pure> {
+  hurried: boolean,
+): Pausable<Pure> {
   const { set } = sources[0];
   const [xs, ys] = continuum.regions;
   const searchAgainst = replies(continuum, 1);
@@ -72,20 +74,19 @@ async function refine(
   let best = { x: start, worstCase: Infinity };
   for (let round = 0, x = start; round < EXCHANGES; round++) {
     const search = searchAgainst({ points: [x], weights: [1] });
-    while (search.canImprove(tolerance, BUDGET)) search.step();
+    while (search.canImprove(tolerance, BUDGET)) yield search.step();
     if (-search.bound < best.worstCase) best = { x, worstCase: 0 - search.bound };
+    if (hurried) break;
     met.push(search.point);
     raise(floor, payoffsAlong(continuum, xs, set.axes, ys, search.point));
 
     const axes = ys.names.map((_, axis) => Float64Array.from(met, (reply) => reply[axis]));
     const worstMet = (point: number[]): number => Math.max(...payoffsAlong(continuum, ys, axes, xs, point));
     const starts = [best.x, ...lowest(floor, STARTS).map((action) => pointOf(set, action))];
-    const [next] = starts
-      .map((point) => localMinimum(worstMet, xs.box, point, set.spacing))
-      .sort((a, b) => a.value - b.value);
+    const minima = yield* eachOf(starts, (point) => localMinimum(worstMet, xs.box, point, set.spacing));
+    const [next] = minima.sort((a, b) => a.value - b.value);
     if (next.value >= best.worstCase - 2 * Math.max(tolerance, search.slack)) break;
     x = next.point;
-    await pause(signal);
   }
   return best;
 }
