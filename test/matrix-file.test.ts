@@ -2,7 +2,6 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { InputError } from "../src/errors.js";
@@ -116,8 +115,8 @@ describe("Matrix Market", () => {
   const general = "coordinate real general";
   test.each([
     ["coordinate complex general", "1 1 1/1 1 1 0", /line 1: complex matrices/],
-    ["coordinate real hermitian", "1 1 1/1 1 1", /line 1: hermitian matrices/],
-    ["coordinate real", "1 1 1/1 1 1", /line 1: .*nothing in place of general, symmetric or skew/],
+    ["coordinate complex hermitian", "1 1 1/1 1 1 0", /line 1: complex matrices/],
+    ["coordinate real", "1 1 1/1 1 1", /line 1: .*nothing in place of general, symmetric, hermitian or skew/],
     ["coordinate real constructor", "1 1 1/1 1 1", /line 1: .*"constructor"/],
     ["array pattern general", "1 1", /line 1: an array cannot be a pattern/],
     [general, "% only", /line 2: the file ends before the numbers of rows/],
@@ -300,14 +299,14 @@ describe("formats and files", () => {
   test("delimited text, from an ArrayBuffer", async () => {
     expect(await parseMatrices(new TextEncoder().encode(";a;b\nx;1,5;2\n").buffer, "t.csv")).toEqual({
       matrices: [{ kind: "dense", rows: 1, cols: 2, values: Float64Array.of(1.5, 2) }],
-      warnings: [],
+      warnings: [expect.stringMatching(/^t.csv, line 1: .* is read as the header, and .*"x".* is read as names/)],
     });
     await expect(parseMatrices("1,2", "t.csv")).rejects.toThrow(/bytes: expected a Uint8Array/);
   });
 
   test("other formats are refused by name", async () => {
     expect(await refusal("PK\x03\x04\x14\0")).toMatch(/\.npz/);
-    expect(await refusal(gzipSync(market("array real general", "1 1/1")))).toMatch(/gzip/);
+    expect(await refusal("1\0,\u00002\0")).toMatch(/not UTF-8/);
     expect(await refusal("2 2 1\n1 1 5\n", "a.mtx")).toMatch(/a.mtx, line 1: expected a Matrix Market banner/);
     expect(await refusal("%%MatrixMarkt matrix\n2 2 1\n1 1 5\n")).toMatch(/line 1: expected a Matrix Market banner/);
   });

@@ -7,13 +7,22 @@ import { InputError } from "../src/errors.js";
 import { parseTable } from "../src/io/delimited/index.js";
 import * as browser from "../src/io/files.browser.js";
 import { NO_FILES } from "../src/io/reading.js";
+import { Remarks } from "../src/io/remarks.js";
 import { loadTable } from "../src/io/table-file.js";
 import { LIMITS } from "../src/limits.js";
 
 function read(text) {
-  const { rows, cols, values, ...rest } = parseTable(text, "t.csv");
+  const warnings: string[] = [];
+  const { rows, cols, values, ...rest } = parseTable(
+    text,
+    new Remarks("t.csv", { note: (note) => warnings.push(note) }),
+  );
   expect(values.length).toBe(rows * cols);
-  return { grid: Array.from({ length: rows }, (_, i) => [...values.subarray(i * cols, (i + 1) * cols)]), ...rest };
+  return {
+    grid: Array.from({ length: rows }, (_, i) => [...values.subarray(i * cols, (i + 1) * cols)]),
+    ...rest,
+    warnings,
+  };
 }
 
 const gridOf = (text) => text.split("/").map((row) => row.split(" ").map(Number));
@@ -26,6 +35,8 @@ describe("forms of one table", () => {
     ["1.5\t-2\t3\r4\t5\t6"],
     ["1,5;−2;3\n4;5;6"],
     ["sep=;\n1,5;-2;3\n4;5;6"],
+    ["3/2,-4/2,3\n4,5,6"],
+    ["1.5D+00 -2.0d0 3\n4 5 6"],
     ["1.5|-2|3\n4|5|6"],
     ["  1,5   -2 3\n 4\t5  6 "],
     ["1.5, -2, 3,\n4, 5, 6,"],
@@ -44,6 +55,10 @@ describe("forms of one table", () => {
     ["who;a;b;c\nx;1,5;-2;3\ny;4;5;6", xy, abc],
     ["round,a,b,c\n1,1.5,-2,3\n2,4,5,6", [..."12"], abc],
     [",0,1,2\n0,1.5,-2,3\n1,4,5,6", [..."01"], [..."012"]],
+    ["date,a,b,c\n45306,1.5,-2,3\n45325,4,5,6", ["45306", "45325"], abc],
+    ["01/02,1.5,-2,3\n2024-02-01,4,5,6", ["01/02", "2024-02-01"]],
+    ["name,1y,2y,5y\n1k,1.5,-2,3\n2k,4,5,6", ["1k", "2k"], ["1y", "2y", "5y"]],
+    ["     [,1] [,2] [,3]\n[1,] 1.5 -2 3\n[2,] 4 5 6", ["[1,]", "[2,]"], ["[,1]", "[,2]", "[,3]"]],
     ["when,0,1,2\n0,1.5,-2,3\n1,4,5,6", [..."01"], [..."012"]],
     ["     0  1  2\n0  1.5 -2  3\n1  4.0  5  6", [..."01"], [..."012"]],
     ["x\\y,7,8,9\n3,1.5,-2,3\n1,4,5,6", [..."31"], [..."789"]],
@@ -53,7 +68,16 @@ describe("forms of one table", () => {
     ["a,b,c\nx,1.5,-2,3\ny,4,5,6", xy, abc],
     ["| | a | b | c |\n|---|---|---|---|\n| x | 1.5 | -2 | 3 |\n| y | 4 | 5 | 6 |", xy, abc],
     ['"a,1","b\n2","""c"""\n1.5,-2,3\n4,5,6', undefined, ["a,1", "b\n2", '"c"']],
-  ])("%j", (text, rowNames, colNames) => expect(read(text)).toEqual({ grid, rowNames, colNames }));
+  ])("%j", (text, rowNames, colNames) => {
+    const { warnings, ...table } = read(text);
+    expect(table).toEqual({ grid, rowNames, colNames });
+    const said = (words) => warnings.some((warning) => warning.includes(words));
+    expect([said("as names"), said("as the header"), said("as a title")]).toEqual([
+      !!rowNames,
+      !!colNames,
+      /^(Payoffs|My game|Game 2)/.test(text),
+    ]);
+  });
 });
 
 test.each([
@@ -66,20 +90,25 @@ test.each([
   ["1,234;2\n0,5;1", "1.234 2/0.5 1"],
   ["1,234;2\n0.5;1", "1234 2/0.5 1"],
   ["1.234;2\n1.000,5;1 000", "1234 2/1000.5 1000"],
-])("reads %j", (text, expected) => expect(read(text)).toEqual({ grid: gridOf(expected) }));
+])("reads %j", (text, expected) => expect(read(text)).toEqual({ grid: gridOf(expected), warnings: [] }));
 
 test.each([
   ["0,1,2\n3,4,5", "0 1 2/3 4 5", /line 1: the first row.*read as data/],
   ["0,1,2\n1.0,0.5,2.5", "1 0.5 2.5", /line 1: the first row.*read as the header/],
   ["1.234;2", "1.234 2", /line 1: .*decimal point/],
-  ["a,b\n1,5\n2,6\n3,7", "1 5/2 6/3 7", /column "a" counts the rows/],
+  ["a,b\n1,5\n2,6\n3,7", "1 5/2 6/3 7", /column "a" is read as numbers; if it counts/],
+  ["year,a\n2019,5\n2021,6\n2022,7", "5/6/7", /first column \("2019", "2021", "2022"\) is read as names/],
+  ["a,date\n5,45306", "5 45306", /column "date" is read as numbers/],
   ["Seed,7\n1,2,3\n4,5,6", "1 2 3/4 5 6", /line 1: .*skipped as a title/],
-  ["a,b\n(m),(s)\n1,2", "1 2", /line 2: .*line 1 is the header/],
+  ["a,b\n(m),(s)\n1,2", "1 2", /line 2: .*is skipped/],
   [",0.0,0.5\n0.0,1,2\n0.5,3,4", "1 2/3 4", /read as names/],
   ["loss\n0,5\n1,25", "0 5/1 25", /line 2: read as two columns.*sep=;/],
   ["a,Total\n5,5", "5 5", /"Total"/],
 ])("warns of %j", (text, expected, warning) => {
-  expect(read(text)).toMatchObject({ grid: gridOf(expected), warnings: [expect.stringMatching(warning)] });
+  expect(read(text)).toMatchObject({
+    grid: gridOf(expected),
+    warnings: expect.arrayContaining([expect.stringMatching(warning)]),
+  });
 });
 
 test.each([
@@ -104,14 +133,43 @@ test.each([
   ["1;2\n1,234;5", /line 2: .*"1,234".*1234.*1,2340/],
   ["1,5;2\n2.5;1", /line 2: .*different decimal marks/],
   ["1,5\n2,05", /line 2: .*sep=;/],
-  ["1\0,\u00002\0", /not UTF-8/],
+  ['a,"b\n1,2\n3,4', /line 1: a quote is not closed/],
+  ["1,n.a.,n.a.\n1,2,3", /line 1: .*is not a number or a name/],
+  ["b\nroughly 1\n2\n3", /line 2: "roughly 1" is not a number/],
+  ["n/a,1,2\n1,3,4\n2,4,5", /line 1, column 1: "n\/a" is not a finite/],
+  ["1,2\n3,1/0", /line 2, column 2/],
+  ["2+1j,1\n3,4", /line 1, column 1: .*complex, which only eigenvalues/],
 ])("refuses %j", (text, message) => {
   expect(() => read(text)).toThrow(InputError);
   expect(() => read(text)).toThrow(message);
 });
 
 test("refuses too many entries before it reads them", () => {
-  expect(() => read(`${"1,".repeat(4096)}1\n`.repeat(4096))).toThrow(/4,096 × 4,097, more than/);
+  expect(() => read("1,".repeat(4 * LIMITS.tableEntries))).toThrow(/more than the limit of 16,777,216/);
+});
+
+test.each([
+  "½",
+  "１",
+  "~1",
+  "about 1",
+  "2x",
+  "1e",
+  "1_000",
+  "0x10",
+  "-pi",
+  "pi/2",
+  "sqrt(2)",
+  "2^3",
+  "<0.1",
+  "1.5 kg",
+  "O.5",
+  "1..2",
+  "1 1/2",
+  "'1",
+])("%s could be a number, so it is no name and no title", (cell) => {
+  for (const text of [`${cell};${cell}\n1;2\n3;4`, `${cell};1\n${cell};2`, `${cell};1\n1;2`, `${cell};\n1;\n2;`])
+    expect(() => read(text)).toThrow(/^t.csv, line 1, column 1: .* is not a number/);
 });
 
 describe("generated files", () => {
@@ -211,9 +269,6 @@ describe("loadTable", () => {
   });
 });
 
-test("in one column, an empty row may stand above the heading, and a heading that may be a value gets a warning", () => {
-  expect([...parseTable('Report\n""\nb\n1.5\n2\n', "b.csv").values]).toEqual([1.5, 2]);
-  expect(parseTable("b\nabout 1.5\n2\n3\n", "b.csv").warnings).toEqual([
-    expect.stringMatching(/line 2: .* is skipped as a heading/),
-  ]);
+test("in one column, an empty row may stand above the heading", () => {
+  expect(read('Report\n""\nb\n1.5\n2\n').grid).toEqual([[1.5], [2]]);
 });

@@ -6,7 +6,7 @@ import { Runner } from "../work/runner.js";
 import { type Control, type Editor, labelled } from "./control.js";
 import { withProblem } from "./problem.js";
 
-const HINT = "Or drop it on the page: Matrix Market, .npy or CSV. It stays in your browser.";
+const HINT = "Or drop it on the page: Matrix Market, .npy, .npz or CSV. It stays in your browser.";
 
 export interface FileControl extends Control {
   /** The latest files that could be read. */

@@ -6,7 +6,6 @@ import { dirname } from "node:path";
 import { addAbortSignal } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { InputError, messageOf } from "../errors.js";
-import { textOf } from "./text.js";
 
 export const STANDARD_INPUT = "-";
 
@@ -48,10 +47,6 @@ export async function readBytes(path: string, limit: number, signal: AbortSignal
       : new InputError(nameOf(path), `cannot be read: ${causeOf(error)}`, { cause: error });
   }
   return Buffer.concat(chunks);
-}
-
-export async function readText(path: string, limit: number, signal: AbortSignal): Promise<string> {
-  return textOf(await readBytes(path, limit, signal), nameOf(path));
 }
 
 /** Refuses a path that could not be written, or that is one of `inputs`, before any work is spent on it. */

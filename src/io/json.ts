@@ -1,14 +1,15 @@
 /** JSON from a user: a fault is reported with its line and column. */
+import { nameOf, readBytes } from "#files";
 import { InputError, messageOf } from "../errors.js";
 import { formatCount } from "../format.js";
 import { LIMITS } from "../limits.js";
-import { nameOf, readText } from "./files.js";
+import { textOf } from "./text.js";
 
 /** Far past these, `JSON.parse` ends the process for want of memory instead of throwing. */
 const JSON_LIMITS = { depth: 64, containers: 4_000_000, values: 32_000_000 };
 
 export async function readJson(path: string, signal: AbortSignal, limit: number = LIMITS.specBytes): Promise<unknown> {
-  return parseJson(await readText(path, limit, signal), nameOf(path));
+  return parseJson(textOf(await readBytes(path, limit, signal), nameOf(path)), nameOf(path));
 }
 
 /** @param source The file or flag that the text came from. */

@@ -1,56 +1,61 @@
 /** A user's file of matrices, in whichever format its content shows. */
-
 import { nameOf, readBytes } from "#files";
 import { InputError } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import type { DenseMatrix, Matrix } from "../matrix.js";
-import type { NumberTable } from "./delimited/index.js";
+import type { Matrix } from "../matrix.js";
+import { gunzip } from "./gunzip.js";
 import { type Reading, withReading } from "./reading.js";
+import { FORMS, Remarks } from "./remarks.js";
 import { textOf } from "./text.js";
 
 export interface LoadedMatrices {
-  /** More than one only from a stack in a .npy file. */
+  /** More than one only from a stack in a .npy or JSON file. */
   matrices: Matrix[];
-  /** Readings that the file left open, each with its file and line, for the caller to show. */
+  /** What was skipped, taken for names or left open, each with its file and line, for the caller to show. */
   warnings: string[];
 }
 
-export interface Contents extends Pick<LoadedMatrices, "matrices">, Pick<NumberTable, "rowNames" | "colNames"> {}
+export interface Contents {
+  matrices: Matrix[];
+  rowNames?: string[];
+  colNames?: string[];
+  /** Row by row, if complex numbers were asked for and the file has some. */
+  imaginary?: Float64Array;
+}
 
-/** How files start that users may take for supported ones. */
-const REFUSED_STARTS = [
-  ["PK\x03\x04", "is a zip archive, such as .npz or .xlsx; save it with numpy.save or scipy.io.mmwrite, or as CSV"],
-  ["\x1f\x8b", "is compressed with gzip; unpack it first"],
-  ["MATLAB ", "is a MATLAB file; save the matrix as Matrix Market, .npy or CSV"],
+/** How binary files start that users may take for supported ones. */
+const REFUSED_STARTS: [RegExp, string][] = [
+  [/^MATLAB /, "is a MATLAB file; save the matrix as Matrix Market, .npy or CSV"],
+  [/^.{257}ustar/s, "is a tar archive; unpack it, and give the matrix's own file"],
+  [/^(BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd|7z\xbc|.\x8b)/, "is compressed, but not once with gzip; unpack it first"],
+  [/^(\x89HDF|PAR1|\x80.\x95|\xd0\xcf)/, `is an HDF5, Parquet, pickle or .xls file; ${FORMS}`],
 ];
 const SNIFFED_BYTES = 1024;
 
 /** The readers are loaded on demand, so that runs without a file start sooner. */
-async function parseContents(bytes: Uint8Array, name: string, { note }: Reading): Promise<Contents> {
-  if (bytes.length > LIMITS.tableBytes)
+async function parseContents(given: Uint8Array, name: string, reading: Reading, complex = false): Promise<Contents> {
+  if (given.length > LIMITS.tableBytes)
     throw new InputError(name, `is larger than the limit of ${LIMITS.tableBytes / 2 ** 20} MiB`);
+  const bytes =
+    given[0] === 0x1f && given[1] === 0x8b ? await gunzip(given, name, LIMITS.tableBytes, reading.signal) : given;
+  const remarks = new Remarks(name, reading);
   const head = String.fromCharCode(...bytes.subarray(0, SNIFFED_BYTES));
-  if (head.startsWith("\x93NUMPY")) {
-    const { parseNpy } = await import("./matrices/npy.js");
-    return { matrices: parseNpy(bytes, name) };
-  }
-  const refusal = REFUSED_STARTS.find(([start]) => head.startsWith(start) && head.includes("\0"));
+  if (head.startsWith("\x93NUMPY")) return (await import("./matrices/npy.js")).parseNpy(bytes, name, complex);
+  if (head.startsWith("PK\x03\x04")) return (await import("./matrices/npz.js")).parseNpz(bytes, name, complex);
+  const isBinary = bytes.subarray(0, SNIFFED_BYTES).some((byte) => byte < "\t".charCodeAt(0));
+  const refusal = REFUSED_STARTS.find(([start]) => start.test(head) && isBinary);
   if (refusal) throw new InputError(name, refusal[1]);
   // With a damaged or lost banner, coordinates would pass for a table of three columns.
-  if (/^%%\s*\w|%\s*MatrixMarket/i.test(head) || (/\.mtx$/i.test(name) && !head.includes("\0"))) {
+  if (/^%%\s*\w|%\s*MatrixMarket/i.test(head) || (/\.mtx(\.gz)?$/i.test(name) && !head.includes("\0"))) {
     const { parseMatrixMarket } = await import("./matrices/matrix-market.js");
     // Only comments can hold more than ASCII, so their encoding does not matter.
-    return { matrices: [parseMatrixMarket(new TextDecoder().decode(bytes), name, note)] };
+    return { matrices: [parseMatrixMarket(new TextDecoder().decode(bytes), remarks)] };
   }
-  const { parseTable } = await import("./delimited/index.js");
-  const { rows, cols, values, warnings = [], ...names } = parseTable(textOf(bytes, name), name);
-  for (const text of warnings) note(text);
-  const matrix: DenseMatrix = { kind: "dense", rows, cols, values };
-  return { matrices: [matrix], ...names };
+  return (await import("./matrices/text-forms.js")).parseText(textOf(bytes, name), remarks, complex);
 }
 
 /**
- * Reads the bytes of a Matrix Market, .npy or delimited text file. Rejects with an `InputError` if they are damaged.
+ * Reads the bytes of a file in any form of `docs/files.md`. Rejects with an `InputError` if they are damaged.
  * @param name The file's name, for messages.
  */
 export async function parseMatrices(bytes: Uint8Array | ArrayBuffer, name = "file"): Promise<LoadedMatrices> {
@@ -62,9 +67,10 @@ export async function parseMatrices(bytes: Uint8Array | ArrayBuffer, name = "fil
   }));
 }
 
-export async function loadMatrices(path: string, reading: Reading): Promise<Contents> {
+/** @param complex Whether complex numbers are read, or refused. */
+export async function loadMatrices(path: string, reading: Reading, complex = false): Promise<Contents> {
   const { signal = new AbortController().signal } = reading;
   signal.throwIfAborted();
   const bytes = await readBytes(path, LIMITS.tableBytes, signal).finally(() => signal.throwIfAborted());
-  return parseContents(bytes, nameOf(path), reading);
+  return parseContents(bytes, nameOf(path), reading, complex);
 }

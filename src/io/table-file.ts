@@ -5,14 +5,19 @@ import { InputError } from "../errors.js";
 import { formatCount } from "../format.js";
 import { LIMITS } from "../limits.js";
 import { toDense } from "../matrix.js";
-import type { NumberTable } from "./delimited/index.js";
-import { loadMatrices } from "./matrix-file.js";
+import { type Contents, loadMatrices } from "./matrix-file.js";
 import type { Reading } from "./reading.js";
 
-export type { NumberTable };
+export interface NumberTable extends Omit<Contents, "matrices"> {
+  rows: number;
+  cols: number;
+  /** Row by row. */
+  values: Float64Array;
+}
 
-export async function loadTable(path: string, reading: Reading): Promise<NumberTable> {
-  const { matrices, ...names } = await loadMatrices(path, reading);
+/** @param complex Whether complex numbers are read, or refused. */
+export async function loadTable(path: string, reading: Reading, complex = false): Promise<NumberTable> {
+  const { matrices, ...names } = await loadMatrices(path, reading, complex);
   if (matrices.length > 1)
     throw new InputError(nameOf(path), `is a stack of ${formatCount(matrices.length)} matrices; expected one table`);
   const [{ rows, cols }] = matrices;

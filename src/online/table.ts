@@ -2,9 +2,8 @@
 
 import { InputError } from "../errors.js";
 import { formatCount } from "../format.js";
-import type { NumberTable } from "../io/delimited/index.js";
 import type { Reading } from "../io/reading.js";
-import { loadTable } from "../io/table-file.js";
+import { loadTable, type NumberTable } from "../io/table-file.js";
 import { LIMITS } from "../limits.js";
 
 export async function tableOf(

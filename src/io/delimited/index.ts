@@ -2,124 +2,98 @@
 import { InputError } from "../../errors.js";
 import { formatCount, formatValue } from "../../format.js";
 import { LIMITS } from "../../limits.js";
-import { findLayout, type Layout } from "./layout.js";
-import { cellsOf, filledLength, hasMoreCells, type Line, linesOf } from "./lines.js";
-import { isNotFinite, NumberReader } from "./numbers.js";
-import { declaredSeparator, findSeparator } from "./separator.js";
+import type { Remarks } from "../remarks.js";
+import type { NumberTable } from "../table-file.js";
+import { DATE, findLayout, type Layout } from "./layout.js";
+import { complexParts, NOT_FINITE, NumberList } from "./numbers.js";
+import { countCells, eachRow, findSeparator, type Row } from "./rows.js";
 
-export interface NumberTable {
-  rows: number;
-  cols: number;
-  /** Row by row. */
-  values: Float64Array;
-  rowNames?: string[];
-  colNames?: string[];
-  /** Readings that the file left open, each with its file and line, for the caller to show. */
-  warnings?: string[];
-}
+/** The layout is found from this much of the top of a file. Later rows are converted one at a time. */
+const HEAD = { rows: 1_000, cells: 2 ** 16, fewestRows: 16 };
+/** For each entry: itself, a name and a trailing separator. */
+const CELLS_EACH = 3;
 
-/** The separator and the layout are found from this much of the top of a file. */
-const SAMPLE = { lines: 1_000, characters: 2 ** 18, longLines: 4 };
-/** Room in one line for a name, a margin and trailing separators. */
-const SPARE_CELLS = 2 ** 14;
+/** @param complex Whether cells such as 2+1j are read. */
+export function parseTable(text: string, remarks: Remarks, complex = false): NumberTable {
+  const tooMany = new InputError(
+    remarks.source,
+    `has more than the limit of ${formatCount(LIMITS.tableEntries)} entries`,
+  );
+  const { separator, declared } = findSeparator(text);
+  const room = countCells(text, separator);
+  if (room > CELLS_EACH * LIMITS.tableEntries + HEAD.cells) throw tooMany;
+  const numbers = new NumberList(new Float64Array(complex ? 2 * room : room), separator, remarks);
+  const head: Row[] = [];
+  const rowNames: string[] = [];
+  let layout: Layout | undefined;
+  let [rows, headCells, isComplex] = [0, 0, false];
 
-/** @param source The file that the text came from, for messages. */
-export function parseTable(text: string, source: string): NumberTable {
-  if (text.length > LIMITS.tableBytes)
-    throw new InputError(source, `is larger than the limit of ${LIMITS.tableBytes / 2 ** 20} MiB`);
-  if (text.includes("\0")) throw new InputError(source, "is not UTF-8 text; save it as CSV in UTF-8");
-  const sample = sampleOf(text);
-  const declared = sample.length > 0 ? declaredSeparator(sample[0]) : undefined;
-  if (declared) sample.shift();
-  const warnings: string[] = [];
-  const separator = declared ?? findSeparator(sample, source, warnings);
-
-  let lines = 0;
-  for (const line of linesOf(text)) {
-    if (++lines > LIMITS.tableEntries + SAMPLE.lines) throw tooMany(source);
-    if (hasMoreCells(line.text, separator, LIMITS.tableEntries + SPARE_CELLS)) throw tooMany(source);
-  }
-  const layout = findLayout(sample, separator, source, warnings);
-  const rows = lines - sample.filter(({ line }) => line < layout.firstLine).length - (declared ? 1 : 0);
-  const cols = layout.width - layout.margin - Number(layout.named);
-  if (cols < 1) throw new InputError(`${source}, line ${layout.firstLine}`, "the cell is empty; expected a number");
-  if (rows * cols > LIMITS.tableEntries) throw tooMany(source, `${formatCount(rows)} × ${formatCount(cols)}, `);
-
-  const table: NumberTable = { rows, cols, values: new Float64Array(rows * cols) };
-  const reader = new NumberReader(separator, source);
-  fill(table, text, separator, layout, reader, source);
-  if (reader.guessedWrong) fill(table, text, separator, layout, reader, source);
-  reader.settle(warnings);
-  if (layout.colNames) table.colNames = layout.colNames;
-  for (const name of [table.rowNames?.at(-1), table.colNames?.at(-1)]) {
-    if (name && /^(grand )?(totals?|sum)$/i.test(name))
-      warnings.push(`${source}: ${formatValue(name)} is read as part of the table; delete it if it is a total`);
-  }
-  if (warnings.length > 0) table.warnings = warnings;
-  return table;
-}
-
-function tooMany(source: string, size = ""): InputError {
-  return new InputError(source, `has ${size}more than the limit of ${formatCount(LIMITS.tableEntries)} entries`);
-}
-
-function sampleOf(text: string): Line[] {
-  const sample: Line[] = [];
-  let longLines = 0;
-  let characters = 0;
-  for (const line of linesOf(text)) {
-    characters += line.text.length;
-    if (characters > SAMPLE.characters) longLines++;
-    if (sample.push(line) === SAMPLE.lines || longLines === SAMPLE.longLines) break;
-  }
-  return sample;
-}
-
-/** Reads one row at a time into `table`, whose size is an upper bound on entry. */
-function fill(
-  table: NumberTable,
-  text: string,
-  separator: string,
-  { firstLine, margin, named, width, widthLine }: Layout,
-  reader: NumberReader,
-  source: string,
-): void {
-  const { values, cols } = table;
-  const names: string[] = [];
-  const start = width - cols;
-  let size = 0;
-  for (const { line, text: content } of linesOf(text)) {
-    if (line < firstLine) continue;
-    const cells = cellsOf(content, separator);
-    const end = filledLength(cells);
-    if (end === 0 && cols > 1) continue;
-    if (end > width || (cells.length < width && end > 0) || (margin > 0 && cells.slice(0, margin).some(Boolean))) {
-      const found = end - Math.min(margin, cells.findIndex(Boolean));
-      throw new InputError(
-        `${source}, line ${line}`,
-        `has ${found} ${found === 1 ? "cell" : "cells"}, but line ${widthLine} has ${width - margin}: ` +
-          `${formatValue(content)}; make the rows equally long, or start a note with "# "`,
+  function convert({ line, text, cells, start, end }: Row, { above, margin, named, model, cols }: Layout): void {
+    if (line <= above || (end === 0 && cols > 1)) return;
+    if (end > 0 && (end > model.end || cells.length < model.end || start < margin)) {
+      const found = end - Math.min(margin, start);
+      const sizes = `has ${found} ${found === 1 ? "cell" : "cells"}, but line ${model.line} has ${model.end - margin}`;
+      throw remarks.refuse(
+        line,
+        `${sizes}: ${formatValue(text)}; make the rows equally long, or start a note with "# "`,
       );
     }
-    if (named) names.push(cells[margin]);
-    for (let column = start; column < width; column++) {
+    if (++rows * cols > LIMITS.tableEntries) throw tooMany;
+    if (named) rowNames.push(cells[margin]);
+    for (let column = model.end - cols; column < model.end; column++) {
       const cell = cells[column] ?? "";
-      const value = reader.read(cell, line);
-      if (!Number.isFinite(value))
-        throw new InputError(`${source}, line ${line}, column ${column + 1}`, faultOf(cell, line === firstLine));
-      values[size++] = value;
+      const parts = complex ? complexParts(cell) : undefined;
+      isComplex ||= !!parts;
+      if (!numbers.add(parts?.[0] ?? cell, line) || (complex && !numbers.add(parts?.[1] ?? "0", line)))
+        throw remarks.refuse(line, faultOf(cell, rows === 1), column + 1);
     }
   }
-  table.rows = size / cols;
-  if (size < values.length) table.values = values.slice(0, size);
-  if (named) table.rowNames = names;
+  function convertHead(): Layout {
+    if (separator === "," && !declared) checkDecimalColumn(head, remarks);
+    const found = findLayout(head, separator, remarks);
+    for (const row of head) convert(row, found);
+    return found;
+  }
+  eachRow(text, separator, (row) => {
+    if (row.broken)
+      throw remarks.refuse(row.line, `a quote is not closed at the end of its cell: ${formatValue(row.text)}`);
+    if (layout) return convert(row, layout);
+    headCells += row.cells.length;
+    if (head.push(row) >= (headCells > HEAD.cells ? HEAD.fewestRows : HEAD.rows)) layout = convertHead();
+  });
+  const { cols, named, colNames } = layout ?? convertHead();
+
+  const total = [rowNames.at(-1), colNames?.at(-1)].find((name) => /^(grand )?(totals?|sum)$/i.test(name ?? ""));
+  if (total) remarks.note(undefined, `${formatValue(total)} is read as part of the table; delete it if it is a total`);
+  const dates = colNames?.find((name) => DATE.test(name));
+  if (dates) remarks.note(undefined, `column ${formatValue(dates)} is read as numbers; move dates to the first column`);
+  const all = numbers.finish();
+  const part = (offset: number): Float64Array => all.filter((_, index) => index % 2 === offset);
+  const values = { values: complex ? part(0) : all, ...(isComplex && { imaginary: part(1) }) };
+  return { rows, cols, ...values, ...(named && { rowNames }), ...(colNames && { colNames }) };
 }
 
 function faultOf(cell: string, inFirstRow: boolean): string {
   if (cell === "") return "the cell is empty; expected a number";
-  if (isNotFinite(cell)) return `${formatValue(cell)} is not a finite number`;
-  const fix = inFirstRow
-    ? '; correct it, or start the line with "# " if it is a title (names go in the first column)'
-    : "";
-  return `${formatValue(cell)} is not a number${fix}`;
+  if (NOT_FINITE.test(cell)) return `${formatValue(cell)} is not a finite number`;
+  if (complexParts(cell)) return `${formatValue(cell)} is complex, which only eigenvalues may be`;
+  const fix = '; correct it, or start the line with "# " if it is a title (names go in a first column headed "name")';
+  return `${formatValue(cell)} is not a number${inFirstRow ? fix : ""}`;
+}
+
+/** One column with decimal commas looks like two of whole numbers, but for the likes of `1,05` and `-0,5`. */
+function checkDecimalColumn(head: Row[], remarks: Remarks): void {
+  const rows = head.filter(({ text }) => /^[\d+−-]/.test(text));
+  const first = rows.find(({ text }) => text.includes(","));
+  if (!first || !rows.every(({ text }) => /^[+−-]?\d+(,\d+)?(e[+-]?\d+)?$/i.test(text))) return;
+  const doubt = ({ text }: Row): string =>
+    `${formatValue(text)} may be one number with a decimal comma, or two numbers; ` +
+    'add a first line "sep=;" for one, or "sep=," for two';
+  const odd = rows.find(({ text }) => /,0\d|^[−-]0,|,\d{16}/.test(text));
+  if (odd) throw remarks.refuse(odd.line, doubt(odd));
+  // A spreadsheet ends no decimal with a zero. One name above, or only zeros before the commas, suggest one column.
+  const above = head[head.indexOf(rows[0]) - 1];
+  const suggested = above ? above.cells.length === 1 : rows.length > 1 && rows.every(({ text }) => text[0] === "0");
+  if (suggested && !rows.some(({ text }) => /,\d*0$/.test(text)))
+    remarks.note(first.line, `read as two columns, but ${doubt(first)}`);
 }

@@ -1,265 +1,176 @@
 /** Tells titles, the header and row names from the numbers, by the first rows of a table. */
-import { InputError } from "../../errors.js";
 import { formatValue } from "../../format.js";
-import { cellsOf, filledLength, type Line } from "./lines.js";
-import { isNearNumber, isNotFinite, roughValue } from "./numbers.js";
+import { FORMS, type Remarks } from "../remarks.js";
+import { isWord } from "./numbers.js";
+import type { Row } from "./rows.js";
 
 export interface Layout {
-  /** The line of the first row of numbers. */
-  firstLine: number;
+  /** The numbers start below this line. */
+  above: number;
   /** Empty columns on the left. */
   margin: number;
   /** Whether the column after the margin holds names. */
   named: boolean;
-  /** The margin, the names and the numbers. */
-  width: number;
-  /** A line of that width, for messages. */
-  widthLine: number;
+  /** A row that ends where all must. */
+  model: Row;
+  cols: number;
   colNames?: string[];
 }
 
-type Shape = Omit<Layout, "widthLine">;
-
-interface Row extends Line {
-  cells: string[];
-  /** The filled cells lie in [start, end). */
-  start: number;
-  end: number;
-  numbers: number;
-  words: number;
-  startsWithWord: boolean;
-}
-
+export const DATE = /(^|[ _])(dates?|datetime|timestamp|datum|fecha)($|[ _])/i;
 /** Corner cells that stand over names, whatever the names look like. */
 const CORNER =
-  /^(#|id|idx|index|key|label|names?|row|row[ ._]?names?|unnamed: 0|strategy|action|player)$|^\p{L}.*\\|^\p{L}+ ?\/ ?\p{L}+$/iu;
-/** Corner cells that stand over names if the column counts the rows. */
-const COUNTER_CORNER = /^(t|i|n|no\.?|round|step|time|period|day|iteration|trial)$/i;
-const ENDS_IN_NUMBER = /(^|[\s~≈])-?\d+([.,]\d+)?$/;
-const TO_NAME_BOTH = 'write "name" in the corner cell';
+  /^(|#|id|idx|index|key|label|names?|row|row[ ._]?names?|unnamed: 0|strategy|action|player)$|^\p{L}.*\\|^\p{L}+ ?\/ ?\p{L}+$/iu;
+/** Corner cells that stand over names if the column counts the rows, and if it only rises or falls. */
+const COUNTER = /^(t|i|n|no\.?)$/i;
+const CLOCK = /^(round|step|iteration|trial|epoch|period|time|hour|day|week|month|year)$/i;
+const LONE_NUMBER = /(^|\s)\P{L}?\d[\d.,]*(\s|$)/u;
+const UNIT = /^([-?%]?|units?)$|^[([]/i;
+const TO_NAME = 'write "name" in the corner cell';
 
-/** Whether the cells are from, from + 1, … */
-function counts(cells: string[], from: number): boolean {
-  return cells.length > 0 && cells.every((cell, index) => cell === String(from + index));
+const filled = ({ cells, start, end }: Row): string[] => cells.slice(start, end);
+const wordsIn = (cells: string[]): number => cells.filter(isWord).length;
+const numbersIn = ({ cells }: Row): number => cells.filter(Boolean).length - wordsIn(cells);
+const holdsNumbers = (row: Row): boolean => numbersIn(row) >= Math.max(1, wordsIn(filled(row).slice(1)));
+const areNames = (cells: string[]): boolean => 2 * wordsIn(cells) > cells.length;
+const column = (rows: Row[], index: number): string[] => rows.map(({ cells }) => cells[index] ?? "");
+const counts = (cells: string[], from: number): boolean =>
+  cells.length > 0 && cells.every((cell, index) => cell === String(from + index));
+const isCounter = (cells: string[]): boolean => counts(cells, 0) || counts(cells, 1);
+
+/** Whether there are `fewest` or more, which only rise or only fall, in steps within this share of the first. */
+function isOrdered(cells: string[], fewest: number, spread = Number.POSITIVE_INFINITY): boolean {
+  const values = cells.map((cell) => Number.parseFloat(cell.replace(",", ".").replace("−", "-")));
+  const steps = values.slice(1).map((value, index) => (value - values[index]) / (values[1] - values[0]));
+  return cells.length >= fewest && steps.every((step) => step > 0 && Math.abs(step - 1) < spread);
 }
 
-function isCounter(cells: string[]): boolean {
-  return counts(cells, 0) || counts(cells, 1);
+export function findLayout(head: Row[], separator: string, remarks: Remarks): Layout {
+  const rows = head.filter(({ end }) => end > 0);
+  const first = firstOfNumbers(rows, remarks);
+  const [titles, numeric] = [rows.slice(0, first), rows.slice(first)];
+  const worded = headerOfWords(titles, numeric);
+  const header = worded ?? headerOfNumbers(numeric, separator, remarks);
+  const body = header && !worded ? numeric.slice(1) : numeric;
+  const model = body.find(({ end }) => end === header?.end) ?? header ?? usualRow(body);
+  const margin = Math.min((header ?? model).start, ...body.map(({ start }) => start));
+  const [corner, labels] = [header?.cells[margin], column(body, margin)];
+  const named = model.end - margin > 1 && (areNames(labels) || (corner !== undefined && headsNames(corner, labels)));
+  const cols = model.end - margin - Number(named);
+
+  for (const { line, text } of titles.filter((row) => row.line !== header?.line))
+    remarks.note(line, `${formatValue(text)} is skipped as a title`);
+  // In one column, nothing else tells a heading under a title from a spoilt value under a heading.
+  const isSpoilt = cols === 1 && !named && titles.at(-2)?.line === body[0].line - 2 && LONE_NUMBER.test(corner ?? "");
+  if (worded && (isSpoilt || (corner && !named && !isWord(corner))))
+    throw remarks.refuse(
+      worded.line,
+      `${formatValue(worded.text)} is not a number or a name; correct it, or start it with "# "`,
+    );
+  const shown = labels.slice(0, 3).map(formatValue).join(", ") + (labels.length > 3 ? ", …" : "");
+  const taken = [
+    header && `the first row, ${formatValue(header.text)}, is read as the header`,
+    named && `the first column (${shown}) is read as names`,
+  ].filter(Boolean);
+  const fix = header && !worded ? "; if these are data, write a number such as 0.0 in the first cell" : "";
+  if (taken.length > 0) remarks.note((header ?? body[0]).line, taken.join(", and ") + fix);
+  if (header && cols > 1 && !named && labels.every((cell) => /^\d+$/.test(cell)) && isOrdered(labels, 3))
+    remarks.note(
+      header.line,
+      `column ${formatValue(corner)} is read as numbers; if it counts or dates the rows, ${TO_NAME}`,
+    );
+  const above = Math.max(titles.at(-1)?.line ?? 0, header?.line ?? 0);
+  return { above, margin, named, model, cols, colNames: header?.cells.slice(model.end - cols, model.end) };
 }
 
-/** A row of the usual width, so that the odd row gets the blame even when it comes first. */
-function modelRow(body: Row[], over?: Row): Row {
-  const { cells, start } = body[0];
+/** A damaged row counts as one of numbers, so that it is refused and not skipped as a title. */
+function firstOfNumbers(rows: Row[], remarks: Remarks): number {
+  const [numeric, last] = [rows.filter(holdsNumbers), rows.at(-1)];
+  if (!last) throw remarks.refuse(undefined, "is empty; expected a table of numbers");
+  if (numeric.length === 0)
+    throw remarks.refuse(last.line, `expected a table of numbers, got ${formatValue(last.text)}; ${FORMS}`);
+  const typical = numeric[numeric.length >> 1];
+  const named = isWord(filled(typical)[0]);
+  function isTitle(row: Row, next: Row): boolean {
+    const [words, fits] = [wordsIn(row.cells), row.end === typical.end];
+    if (!isWord(filled(row)[0])) return !fits && words >= numbersIn(row) && /\p{L}{4}/u.test(row.text);
+    const overHeader = numbersIn(next) === 0 && next.end >= Math.max(2, typical.end - 1);
+    if (fits) return overHeader && !named;
+    return overHeader || words > 1 || (!named && numbersIn(row) < Math.max(2, numbersIn(typical)));
+  }
+  return rows.findIndex((row, index) => row === typical || (holdsNumbers(row) && !isTitle(row, rows[index + 1])));
+}
+
+/** A row of the commonest width, so that the odd row gets the blame even when it comes first. */
+function usualRow(rows: Row[]): Row {
+  const votes = new Map<number, number>();
+  for (const { end } of rows) votes.set(end, (votes.get(end) ?? 0) + 1);
+  return rows.reduce((best, row) => ((votes.get(row.end) ?? 0) > (votes.get(best.end) ?? 0) ? row : best));
+}
+
+function headerOfWords(titles: Row[], body: Row[]): Row | undefined {
+  const last = titles.at(-1);
+  if (!last) return undefined;
   // A full header over empty cells means missing values, not trailing separators.
-  if (over?.end === cells.length && over.cells.slice(start + 1, over.end).every(Boolean)) return over;
-  const votes = new Map(over ? [[over.end, 0.5]] : []);
-  for (const { end } of body) votes.set(end, (votes.get(end) ?? 0) + Number(end > 0));
-  return body.reduce((best, row) => ((votes.get(row.end) ?? 0) > (votes.get(best.end) ?? 0) ? row : best));
+  if (last.end === body[0].cells.length && last.end > body[0].end && filled(last).every(Boolean)) return last;
+  const { end } = usualRow(body.some((row) => row.end === last.end) ? [last, ...body] : body);
+  const fitting = titles.filter((row) => row.end === end);
+  const labels = column(body, body[0].start);
+  const generated = filled(last).every((cell, index) => cell.replace(/^[VX]/, "") === `${index + 1}`);
+  const counted = isCounter(labels) && (generated || (labels.length > 3 && filled(last).length > 1));
+  return (
+    fitting.findLast((row) => !filled(row).every((cell) => UNIT.test(cell))) ??
+    fitting.at(-1) ??
+    withCorner(last, body, counted)
+  );
 }
 
-/** A row such as `-,(kg),[m]`. */
-function isUnits({ cells, start, end }: Row): boolean {
-  return end > start + 1 && cells.slice(start + 1, end).every((cell) => /^[-?%]?$|^[([]/.test(cell));
+/** R leaves out the corner cell. A title of as many words must not cost the table its first column. */
+function withCorner(row: Row, body: Row[], counted: boolean): Row | undefined {
+  const { end, cells, start, text } = body[0];
+  if (row.end !== end - 1 || row.start < start || row.cells.length >= cells.length) return undefined;
+  const quoted = row.text.startsWith('"') && text.startsWith('"') && !text.endsWith('"');
+  return quoted || counted || areNames(column(body, start))
+    ? { ...row, cells: row.cells.toSpliced(start, 0, ""), end }
+    : undefined;
 }
 
-export function findLayout(sample: Line[], separator: string, source: string, warnings: string[]): Layout {
-  return new LayoutFinder(separator, source, warnings).find(sample);
-}
-
-class LayoutFinder {
-  constructor(
-    private readonly separator: string,
-    private readonly source: string,
-    private readonly warnings: string[],
-  ) {}
-
-  find(sample: Line[]): Layout {
-    const all = sample.map((line) => this.rowOf(line));
-    // Above a heading, a lone "" is an empty row and no missing value.
-    const rows = all.filter((row, index) => row.end > 0 || (row.text === '""' && !all[index + 1]?.startsWithWord));
-    const first = this.firstDataRow(rows);
-    const [above, body] = [rows.slice(0, first), rows.slice(first)];
-    const model = modelRow(body, above.at(-1));
-    const fitting = above.filter((row) => row.end === model.end);
-    const header = fitting.findLast((row) => !isUnits(row)) ?? fitting.at(-1) ?? this.shortHeader(above.at(-1), body);
-    const shape = header ? this.underHeader(header, body, model.end) : this.withoutTextHeader(body, model.end);
-    const layout = { ...shape, widthLine: model.line };
-    for (const row of fitting.filter((other) => other.words > 1 && this.separator !== " ")) {
-      if (row !== header) this.warn(row, `${formatValue(row.text)} is skipped, as line ${header?.line} is the header`);
-      else if (isUnits(row)) this.warn(row, `${formatValue(row.text)} is read as the header`);
-    }
-    const last = above.at(-1);
-    if (
-      last &&
-      above.length > 1 &&
-      shape.width - shape.margin === 1 &&
-      ENDS_IN_NUMBER.test(last.text.normalize("NFKC"))
-    )
-      this.warn(
-        last,
-        `${formatValue(last.text)} is skipped as a heading; if it is a value, write it as a plain number`,
-      );
-    for (const row of above) {
-      const resemblesRow = row.numbers > 0 || (!header && row === above.at(-1) && this.separator !== " ");
-      if (
-        row.line !== header?.line &&
-        resemblesRow &&
-        row.numbers + row.words > 1 &&
-        !(header && this.separator === " ")
-      )
-        this.warn(row, `${formatValue(row.text)} does not fit the table and is skipped as a title`);
-    }
-    return layout;
+/** Numbers name the columns only beside a corner cell, or as pandas writes them: 0, 1, 2, … */
+function headerOfNumbers([top, ...rest]: Row[], separator: string, remarks: Remarks): Row | undefined {
+  if (rest.length === 0) return undefined;
+  const margin = Math.min(top.start, ...rest.map(({ start }) => start));
+  const [[corner, ...names], labels] = [top.cells.slice(margin, top.end), column(rest, margin)];
+  if (top.end !== usualRow(rest).end) {
+    const printed = separator === " " && counts(filled(top), 0) && counts(labels, 0);
+    return wordsIn(top.cells) === 0 ? withCorner(top, rest, printed) : undefined;
   }
-
-  private isWord(cell: string): boolean {
-    return cell !== "" && Number.isNaN(roughValue(cell, this.separator)) && !isNotFinite(cell);
-  }
-
-  private rowOf(line: Line): Row {
-    const cells = cellsOf(line.text, this.separator);
-    let [numbers, words] = [0, 0];
-    for (const cell of cells) {
-      if (this.isWord(cell)) words++;
-      else if (cell) numbers++;
-    }
-    const start = Math.max(0, cells.findIndex(Boolean));
-    const startsWithWord = this.isWord(cells[start] ?? "");
-    return { ...line, cells, start, end: filledLength(cells), numbers, words, startsWithWord };
-  }
-
-  /** A damaged row counts as data, so that it is reported and not skipped as a title. */
-  private firstDataRow(rows: Row[]): number {
-    const numeric = rows.filter((row) => row.numbers > 0 && row.words - Number(row.startsWithWord) <= row.numbers);
-    if (numeric.length === 0) {
-      const last = rows.at(-1);
-      if (!last) throw new InputError(this.source, "is empty; expected a table of numbers");
-      throw this.refuse(last, `expected a table of numbers, but found only text such as ${formatValue(last.text)}`);
-    }
-    const typical = numeric[numeric.length >> 1];
-    const named = typical.startsWithWord;
-    return rows.findIndex((row, index) => {
-      if (row === typical || row.end === 0) return true;
-      const lead = row.cells[row.start];
-      if (row.numbers === 0)
-        return row.words === 1 && isNearNumber(lead) && /\d/.test(lead) && typical.end - typical.start === 1;
-      const words = row.words - Number(row.startsWithWord && (named || isNearNumber(lead)));
-      if (!row.startsWithWord && words < row.numbers) return true;
-      if (words > row.numbers) return false;
-      const overHeader = rows[index + 1].numbers === 0 && rows[index + 1].end >= Math.max(2, typical.end - 1);
-      if (row.end === typical.end) return !(overHeader && row.startsWithWord && !named);
-      return words === 0 && !overHeader;
-    });
-  }
-
-  /** R leaves out the corner cell. A title of as many words must not cost the table its first column. */
-  private shortHeader(row: Row | undefined, body: Row[]): Row | undefined {
-    const { end, cells, start, text } = body[0];
-    if (!row || row.end !== end - 1 || row.start < start || row.cells.length >= cells.length) return undefined;
-    const labels = body.map((other) => other.cells[start] ?? "");
-    const quoted = row.text.startsWith('"') && text.startsWith('"') && !text.endsWith('"');
-    const generated = row.cells
-      .slice(start, row.end)
-      .every((cell, index) => cell.replace(/^[VX]/, "") === `${index + 1}`);
-    const counted = isCounter(labels) && (generated || (labels.length > 3 && row.words > 1));
-    if (quoted || counted || this.areNames(labels)) return { ...row, cells: row.cells.toSpliced(start, 0, "") };
-    if (counts(labels, 1) && labels.length > 1 && (this.separator === " " || row.words === 1))
-      this.warn(row, `${formatValue(row.text)} is skipped as a title; if it is a header, ${TO_NAME_BOTH}`);
-    return undefined;
-  }
-
-  private areNames(labels: string[]): boolean {
-    const words = labels.filter((cell) => this.isWord(cell));
-    if (labels.length === 1) return words.length === 1 && !isNearNumber(words[0]);
-    return 2 * words.length > labels.length;
-  }
-
-  private underHeader(header: Row, body: Row[], width: number): Shape {
-    const margin = Math.min(...body.map((row) => row.start), header.start);
-    const [corner, labels] = [header.cells[margin], body.map((row) => row.cells[margin] ?? "")];
-    const namesColumn = corner === "" || CORNER.test(corner) || (COUNTER_CORNER.test(corner) && isCounter(labels));
-    const named = width - margin > 1 && (namesColumn || this.areNames(labels));
-    if (!named && width - margin > 1 && labels.length > 2 && isCounter(labels)) {
-      const column = `column ${formatValue(corner)} counts the rows, and is read as numbers`;
-      this.warn(header, `${column}; if it holds row names, ${TO_NAME_BOTH}`);
-    }
-    if (header.numbers > 0 && corner !== "" && header.words > Number(named))
-      this.warn(header, `${formatValue(header.text)} holds numbers, but is read as the header`);
-    const colNames = header.cells.slice(margin + Number(named), width);
-    return { firstLine: body[0].line, margin, named, width, colNames };
-  }
-
-  /** The first row is of numbers, which may still be the names of the columns. */
-  private withoutTextHeader(body: Row[], width: number): Shape {
-    const [top, ...rest] = body;
-    const margin = Math.min(...body.filter((row) => row.end > 0).map((row) => row.start));
-    const labels = rest.map((row) => row.cells[margin] ?? "");
-    const named = top.end - margin > 1 && this.areNames([top.cells[margin], ...labels]);
-    const layout = { firstLine: top.line, margin, named, width };
-    if (rest.length === 0) {
-      if (named) this.warn(top, `${formatValue(top.cells[margin])} is read as the name of the only row`);
-      return layout;
-    }
-    const below = { firstLine: rest[0].line, margin, named: true, width: modelRow(rest).end };
-    const whole = top.cells.slice(margin, top.end);
-    if (top.end === below.width - 1 && top.words === 0) {
-      const quoted = top.text.startsWith('"') && rest[0].text.startsWith('"') && !rest[0].text.endsWith('"');
-      const printed = this.separator === " " && top.text[0] === " " && counts(whole, 0) && counts(labels, 0);
-      if (quoted || printed || (rest[0].startsWithWord && this.areNames(labels))) return { ...below, colNames: whole };
-    }
-    if (top.end !== below.width) return layout;
-    if (whole.length > 1 && this.isCornerRow(top, whole, labels)) return { ...below, colNames: whole.slice(1) };
-    const colNames = whole.slice(Number(named));
-    return this.isDefaultHeader(top, colNames, rest) ? { ...below, named, colNames } : layout;
-  }
-
-  /** Whether a row of numbers after an empty or named first cell is a header, and not a damaged row. */
-  private isCornerRow(top: Row, [corner, ...names]: string[], labels: string[]): boolean {
-    if (corner !== "" && !this.isWord(corner)) return false;
-    if (CORNER.test(corner)) return true;
-    if (this.areNames(labels)) return corner === "";
-    if (corner !== "" && isNearNumber(corner)) return false;
-    if (counts(names, 0) && counts(labels, 0)) return true;
-    const same = names.length > 1 && names.length === labels.length && names.every((name, i) => name === labels[i]);
-    const [across, down] = [names, labels].map((cells) => cells.map((cell) => `${roughValue(cell, this.separator)}`));
-    const counted = isCounter(across) && (isCounter(down) || (names[0] === "0" && names.length > 1));
-    if (same || counted || (this.isGrid(names) && this.isGrid(labels))) {
-      this.warn(top, "the first row and column are read as names; if they are numbers, put one in the corner cell");
-      return true;
-    }
-    throw this.refuse(
-      top,
+  const isDeclared = corner === "" ? areNames(labels) : isWord(corner) && headsNames(corner, []);
+  if (names.length > 0 && isDeclared) return top;
+  if (names.length > 0 && (corner === "" || (isWord(corner) && !areNames(labels)))) {
+    const counted = counts(names, 0) ? names.length > 1 || isCounter(labels) : isCounter(names) && isCounter(labels);
+    const same = names.length > 1 && `${names}` === `${labels}`;
+    if (counted || same || (isOrdered(names, 4, 0.05) && isOrdered(labels, 4, 0.05)))
+      return { ...top, cells: top.cells.with(margin, "") };
+    throw remarks.refuse(
+      top.line,
       `the first cell is ${corner ? formatValue(corner) : "empty"}, and the rest of its row and column are numbers; ` +
-        `put a number there or, if that row and column are names, ${TO_NAME_BOTH}`,
+        `put a number there or, if that row and column are names, ${TO_NAME}`,
     );
   }
-
-  private isGrid(cells: string[]): boolean {
-    const values = cells.map((cell) => roughValue(cell, this.separator));
-    const step = values[1] - values[0];
-    return values.length > 3 && values.every((x, i) => i === 0 || Math.abs((x - values[i - 1]) / step - 1) < 0.05);
+  const indices = isWord(corner) ? names : [corner, ...names];
+  if (!counts(indices, 0)) return undefined;
+  // pandas writes every float with a decimal mark or an exponent.
+  const below = rest.flatMap(({ cells }) => cells.slice(top.end - indices.length, top.end));
+  const floats = below.every((cell) => /[.,e]/i.test(cell));
+  if (floats && indices.length > 1 && below.some((cell) => /[.,](0$|\d{12})/.test(cell))) return top;
+  if (floats || indices.length > 2 || (indices.length === 2 && rest.length > 1)) {
+    const fix = "if it is a header, delete it; if not, write its 0 as 0.0";
+    remarks.note(top.line, `the first row, ${formatValue(top.text)}, is read as data; ${fix}`);
   }
+  return undefined;
+}
 
-  /** pandas names columns 0, 1, 2, …, and writes every float with a decimal mark or an exponent. */
-  private isDefaultHeader(top: Row, names: string[], rest: Row[]): boolean {
-    if (!counts(names, 0)) return false;
-    const cells = rest.flatMap((row) => row.cells.slice(top.end - names.length, top.end));
-    const floats = cells.every((cell) => /[.,e]/i.test(cell));
-    const subject = `the first row, ${formatValue(top.text)},`;
-    if (floats && cells.some((cell) => /[.,](0$|\d{12})/.test(cell)) && names.length > 1) {
-      this.warn(top, `${subject} is read as the header that pandas writes; if it is data, write its 0 as 0.0`);
-      return true;
-    }
-    if (floats || names.length > 2 || (names.length === 2 && rest.length > 1))
-      this.warn(top, `${subject} is read as data; if it is a header, delete it; if not, write its 0 as 0.0`);
-    return false;
-  }
-
-  private warn({ line }: Line, text: string): void {
-    this.warnings.push(`${this.source}, line ${line}: ${text}`);
-  }
-
-  private refuse({ line }: Line, reason: string): InputError {
-    return new InputError(`${this.source}, line ${line}`, reason);
-  }
+function headsNames(corner: string, labels: string[]): boolean {
+  if (CLOCK.test(corner)) return isCounter(labels) || isOrdered(labels, 3);
+  return CORNER.test(corner) || DATE.test(corner) || (COUNTER.test(corner) && isCounter(labels));
 }

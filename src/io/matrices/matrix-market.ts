@@ -3,14 +3,14 @@
 import { formatCount, formatList, formatValue } from "../../format.js";
 import { LIMITS } from "../../limits.js";
 import type { DenseMatrix, Matrix, SparseMatrix } from "../../matrix.js";
-import type { Reading } from "../reading.js";
+import type { Remarks } from "../remarks.js";
 import { compress, type Entries } from "./compress.js";
 import { Scanner } from "./scanner.js";
 import { faultOfShape } from "./size.js";
 
 const BANNER = "%%MatrixMarket matrix coordinate real general";
 /** The factor between an entry and the one across the diagonal, which is left out of the file. */
-const MIRRORS: Record<string, number> = { general: 0, symmetric: 1, "skew-symmetric": -1 };
+const MIRRORS: Record<string, number> = { general: 0, symmetric: 1, hermitian: 1, "skew-symmetric": -1 };
 const BANNER_WORDS = [
   ["matrix"],
   ["coordinate", "array"],
@@ -30,13 +30,13 @@ interface Header {
   demand: string;
 }
 
-export function parseMatrixMarket(text: string, source: string, note: Reading["note"]): Matrix {
-  const scanner = new Scanner(text, source);
+export function parseMatrixMarket(text: string, remarks: Remarks): Matrix {
+  const scanner = new Scanner(text, remarks.source);
   const header = readHeader(scanner);
   const matrix = header.sparse ? readCoordinates(scanner, header) : readArray(scanner, header);
   // A cut inside the last number leaves no other trace.
   if (scanner.charactersLeft === 0 && /[\d.]/.test(text.slice(-1)))
-    note(`${source}, line ${scanner.line}: has no line end; check that its last number was not cut short`);
+    remarks.note(scanner.line, "has no line end; check that its last number was not cut short");
   return matrix;
 }
 
@@ -50,8 +50,7 @@ function readBanner(scanner: Scanner): string[] {
     .replace(/^%+\s*MatrixMarket\s*/i, "")
     .toLowerCase()
     .split(/\s+/, BANNER_WORDS.length);
-  const complex = words.find((word) => word === "complex" || word === "hermitian");
-  if (complex) throw scanner.refuse(`${complex} matrices are not supported; the entries must be real`);
+  if (words.includes("complex")) throw scanner.refuse("complex matrices are not supported; the entries must be real");
   for (const [index, known] of BANNER_WORDS.entries()) {
     if (!known.includes(words[index])) {
       const found = words[index] ? formatValue(words[index]) : "nothing";

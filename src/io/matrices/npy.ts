@@ -3,6 +3,7 @@ import { InputError } from "../../errors.js";
 import { formatCount, formatValue } from "../../format.js";
 import { LIMITS } from "../../limits.js";
 import type { DenseMatrix } from "../../matrix.js";
+import type { Contents } from "../matrix-file.js";
 import { faultOfShape } from "./size.js";
 
 type Read = (view: DataView, at: number, littleEndian: boolean) => number;
@@ -28,10 +29,13 @@ const READERS: Record<string, Read> = {
   f8: (view, at, little) => view.getFloat64(at, little),
 };
 
+/** A complex number is two floats. */
+const PARTS: Record<string, string> = { c8: "f4", c16: "f8" };
+
 const AS_FLOAT = "save array.astype(float) instead";
 const REFUSALS: Record<string, string> = {
-  c: "complex arrays are not supported; the entries must be real",
-  O: "object arrays are not supported; save an array of numbers, or a sparse matrix with scipy.io.mmwrite",
+  c: "complex arrays are read only as eigenvalues, in complex64 or complex128; a matrix must be real",
+  O: "object arrays are not supported; save an array of numbers, or a sparse matrix with scipy.sparse.save_npz",
   "[": "structured arrays are not supported; save a plain array of numbers",
   V: `raw bytes, which is how bfloat16 is saved, are not supported; ${AS_FLOAT}`,
   f: `long doubles are not supported; ${AS_FLOAT}`,
@@ -42,6 +46,7 @@ const REFUSALS: Record<string, string> = {
 interface Header {
   read: Read;
   width: number;
+  isComplex: boolean;
   littleEndian: boolean;
   fortranOrder: boolean;
   shape: number[];
@@ -54,7 +59,7 @@ function halfOf(bits: number): number {
   return sign * (exponent === 0 ? fraction * 2 ** -14 : ((1 + fraction) * (1 << exponent)) / 2 ** 15);
 }
 
-function readHeader(view: DataView, source: string): Header {
+function readHeader(view: DataView, source: string, complex: boolean): Header {
   const refuse = (reason: string): InputError => new InputError(`${source}, header`, reason);
   const cut = refuse("the file ends here; it was cut short");
   if (view.byteLength < LENGTH_AT + 4) throw cut;
@@ -74,7 +79,8 @@ function readHeader(view: DataView, source: string): Header {
   const sides = /'shape':\(((?:\d+L?,)*(?:\d+L?)?)\)/.exec(compact);
   if (!type || !order || !sides)
     throw refuse(`expected descr, fortran_order and shape, got ${formatValue(text.trim())}`);
-  const [, byteOrder, code] = type;
+  const [, byteOrder, given] = type;
+  const code = complex && Object.hasOwn(PARTS, given) ? PARTS[given] : given;
   if (!Object.hasOwn(READERS, code))
     throw refuse(REFUSALS[code[0]] ?? `the type ${formatValue(code)} is not supported; ${AS_FLOAT}`);
   const shape = (sides[1].match(/\d+/g) ?? []).map(Number);
@@ -86,7 +92,8 @@ function readHeader(view: DataView, source: string): Header {
     throw refuse(`${formatCount(shape[0])} matrices are past the limit of ${formatCount(LIMITS.ownMatrices)}`);
   return {
     read: READERS[code],
-    width: Number(code[1]),
+    width: Number(given.slice(1)),
+    isComplex: code !== given,
     littleEndian: byteOrder !== ">",
     fortranOrder: order[1] === "True",
     shape,
@@ -95,9 +102,9 @@ function readHeader(view: DataView, source: string): Header {
 }
 
 /** A vector is one column. The first of three dimensions counts matrices. */
-export function parseNpy(bytes: Uint8Array, source: string): DenseMatrix[] {
+export function parseNpy(bytes: Uint8Array, source: string, complex = false): Contents & { matrices: DenseMatrix[] } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const { read, width, littleEndian, fortranOrder, shape, dataAt } = readHeader(view, source);
+  const { read, width, isComplex, littleEndian, fortranOrder, shape, dataAt } = readHeader(view, source, complex);
   const [count, rows, cols = 1] = shape.length === 3 ? shape : [1, ...shape];
   const [needed, found] = [count * rows * cols * width, bytes.length - dataAt];
   if (found !== needed) {
@@ -108,11 +115,11 @@ export function parseNpy(bytes: Uint8Array, source: string): DenseMatrix[] {
     );
   }
   const [matrixStep, rowStep, columnStep] = fortranOrder ? [1, count, count * rows] : [rows * cols, cols, 1];
-  return Array.from({ length: count }, (_, m) => {
+  function valuesOf(m: number, start: number): Float64Array {
     const values = new Float64Array(rows * cols);
     for (let i = 0; i < rows; i++) {
       for (let j = 0; j < cols; j++) {
-        const value = read(view, dataAt + width * (m * matrixStep + i * rowStep + j * columnStep), littleEndian);
+        const value = read(view, start + width * (m * matrixStep + i * rowStep + j * columnStep), littleEndian);
         if (!Number.isFinite(value)) {
           const index = shape.length === 1 ? [i] : [m, i, j].slice(-shape.length);
           throw new InputError(`${source}, entry [${index.join(", ")}]`, `${value} is not a finite number`);
@@ -120,6 +127,10 @@ export function parseNpy(bytes: Uint8Array, source: string): DenseMatrix[] {
         values[i * cols + j] = value;
       }
     }
-    return { kind: "dense", rows, cols, values };
-  });
+    return values;
+  }
+  return {
+    matrices: Array.from({ length: count }, (_, m) => ({ kind: "dense", rows, cols, values: valuesOf(m, dataAt) })),
+    ...(isComplex && { imaginary: valuesOf(0, dataAt + width / 2) }),
+  };
 }

@@ -52,24 +52,25 @@ export async function loadList({ values, file = "" }: ListSpec, field: string, r
 }
 
 async function readList(file: string, reading: Reading): Promise<List> {
-  const { rows, cols, values } = await loadTable(file, reading);
-  if (rows > 1 && cols > 2) {
+  const { rows, cols, values, imaginary } = await loadTable(file, reading, true);
+  const isPairs = cols === 2 && !imaginary;
+  if (rows > 1 && cols > 1 && !isPairs) {
     const shape = `${formatCount(rows)} × ${formatCount(cols)}`;
     throw new InputError(file, `is ${shape}; expected one column or row of eigenvalues, or two columns for re and im`);
   }
-  if (rows === 1 && cols === 2) {
+  if (rows === 1 && isPairs) {
     throw new InputError(
       file,
       "one row of two numbers may be two eigenvalues or one complex one; put each on its own line, with its conjugate if complex",
     );
   }
-  const count = cols === 2 ? rows : values.length;
+  const count = isPairs ? rows : values.length;
   if (count > LIMITS.eigenvalues)
     throw new InputError(
       file,
       `has ${formatCount(count)} eigenvalues; the limit is ${formatCount(LIMITS.eigenvalues)}`,
     );
-  if (cols !== 2) return { re: values, im: new Float64Array(count) };
+  if (!isPairs) return { re: values, im: imaginary ?? new Float64Array(count) };
   const [re, im] = [0, 1].map((column) => values.filter((_, i) => i % 2 === column));
   if (rows > 2 && re[0] * (re[0] - 1) === 0 && re.every((part, k) => part === re[0] + k))
     reading.note(`${file}: the first column is read as the real parts; delete it if it only numbers the rows`);

@@ -1,0 +1,85 @@
+/** Finds what separates the cells of a text, and cuts it into rows that keep their line numbers. */
+import Papa from "papaparse";
+import { isNumber } from "./numbers.js";
+
+export interface Row {
+  /** Counted from 1. A quoted cell may carry the row on over later lines. */
+  line: number;
+  text: string;
+  /** Trimmed and unquoted. The filled ones lie in [start, end). */
+  cells: string[];
+  start: number;
+  end: number;
+  /** A quote is left open, and has swallowed the next lines. */
+  broken: boolean;
+}
+
+/** A tie goes to the one less often found inside a cell. A space stands for any run of spaces and tabs. */
+const SEPARATORS = ["\t", ";", "|", ",", " "];
+const SAMPLE = { lines: 1_000, charactersEach: 2_000 };
+const DECLARATION = /^"?sep=([^"\d.\r\n])"?[ \t,;|]*$/im;
+/** `#N/A`, `#DIV/0!`, `#1` and `#,a,b` start rows, which must not vanish as comments. */
+const COMMENT = /^[ \t]*#(?!N\/A|[A-Z/0]+[!?]|\d|[^\s,;|]*[,;\t|]\S).*/gm;
+const DECORATION = /^\ufeff+|^(?=[ \t|:+=-]+$).*(---|===).*|^```\w*$|^[ \t,;|]+$/gm;
+
+/** The one that a line such as `sep=;` declares, as Excel reads it, or else the one that leaves most numbers. */
+export function findSeparator(text: string): { separator: string; declared: boolean } {
+  const lines: string[] = [];
+  for (const [line] of text.matchAll(/[^\r\n]+/g))
+    if (lines.push(line.slice(0, SAMPLE.charactersEach)) === SAMPLE.lines) break;
+  const declared = DECLARATION.exec(lines.join("\n"))?.[1];
+  const scores = SEPARATORS.map((separator) => lines.reduce((sum, line) => sum + shareOfNumbers(line, separator), 0));
+  const likeliest = scores.some(Boolean) ? SEPARATORS[scores.indexOf(Math.max(...scores))] : ",";
+  return { separator: declared ?? likeliest, declared: !!declared };
+}
+
+function shareOfNumbers(line: string, separator: string): number {
+  let share = 0;
+  eachRow(line, separator, ({ cells }) => {
+    const filled = cells.filter(Boolean);
+    const numbers = filled.filter((cell) => isNumber(cell, separator)).length;
+    // A row's name does not count against the separator, but padding alone is weak evidence for one.
+    const named = /\p{L}/u.test(filled[0] ?? "") && !isNumber(filled[0], separator);
+    if (cells.length > 1) share = numbers / (filled.length > 1 ? filled.length - Number(named) : 2);
+    // A lone number speaks for one column, which is read with commas.
+    else if (separator === ",") share = numbers;
+  });
+  return share;
+}
+
+/** At least the number of cells, found without making them. */
+export function countCells(text: string, separator: string): number {
+  const [code, isRun] = [separator.charCodeAt(0), separator === " "];
+  let count = 1;
+  for (let index = 0, previous = 0; index < text.length; index++) {
+    const next = text.charCodeAt(index);
+    if (next === 13 || (next === 10 && previous !== 13) || (isRun ? next <= 32 && previous > 32 : next === code))
+      count++;
+    previous = next;
+  }
+  return count;
+}
+
+/** Leaves out comments, rules and empty lines. */
+export function eachRow(whole: string, separator: string, visit: (row: Row) => void): void {
+  let text = whole.replace(/\r\n?/g, "\n").replace(DECLARATION, "").replace(COMMENT, "").replace(DECORATION, "");
+  if (separator === " ") text = text.replace(/[ \t]{2,}|\t/g, " ");
+  let [line, from] = [1, 0];
+  Papa.parse<string[]>(text, {
+    delimiter: separator,
+    newline: "\n",
+    fastMode: false,
+    step({ data, errors, meta }) {
+      const content = text.slice(from, meta.cursor).replace(/\n$/, "");
+      // Papa Parse leaves the quotes on a cell that starts with a space.
+      const trimmed = data.map((cell) => (cell[0] === " " ? cell.trim().replace(/^"(.*)"$/, "$1") : cell).trim());
+      const cells = separator === " " ? trimmed.filter(Boolean) : trimmed;
+      const [start, end] = [Math.max(0, cells.findIndex(Boolean)), cells.findLastIndex(Boolean) + 1];
+      const lines = content.split("\n").length;
+      // A lone "" is how pandas writes NaN in a single column.
+      if (end > 0 || content === '""')
+        visit({ line, text: content, cells, start, end, broken: lines > 1 && errors.length > 0 });
+      [line, from] = [line + lines, meta.cursor];
+    },
+  });
+}

@@ -1,0 +1,26 @@
+/** What a reader says of one file. */
+import { InputError } from "../errors.js";
+import type { Reading } from "./reading.js";
+
+export const FORMS =
+  "the forms that are read are delimited text such as CSV, Matrix Market, .npy, .npz, JSON rows, " +
+  "Octave's text and Gambit's .nfg, each plain or gzipped";
+
+export class Remarks {
+  constructor(
+    readonly source: string,
+    private readonly reading: Reading,
+  ) {}
+
+  note(line: number | undefined, text: string): void {
+    this.reading.note(`${this.place(line)}: ${text}`);
+  }
+
+  refuse(line: number | undefined, reason: string, column?: number): InputError {
+    return new InputError(`${this.place(line)}${column ? `, column ${column}` : ""}`, reason);
+  }
+
+  private place(line?: number): string {
+    return line ? `${this.source}, line ${line}` : this.source;
+  }
+}
