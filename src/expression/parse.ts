@@ -3,9 +3,26 @@ import { InputError } from "../errors.js";
 import { formatCount, formatList, formatValue } from "../format.js";
 import { LIMITS } from "../limits.js";
 import { type BinaryName, type Formula, type Node, UNARY, type UnaryName } from "./operations.js";
+import { rewritten } from "./rewrite.js";
 
 const TOKEN = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|[a-z_]\w*|\*\*|\S/giu;
-const SPELLINGS = new Map(Object.entries({ "**": "^", "−": "-", "×": "*", "·": "*", π: "pi", ln: "log" }));
+const SPELLINGS = new Map(
+  Object.entries({
+    "**": "^",
+    "−": "-",
+    "–": "-",
+    "—": "-",
+    "‐": "-",
+    "‑": "-",
+    "×": "*",
+    "·": "*",
+    "⋅": "*",
+    "∗": "*",
+    "÷": "/",
+    π: "pi",
+    ln: "log",
+  }),
+);
 const CONSTANTS = new Map(Object.entries({ pi: Math.PI, e: Math.E }));
 const FUNCTIONS = [...Object.keys(UNARY).filter((name) => name !== "negate"), "min", "max", "pow"];
 
@@ -16,7 +33,24 @@ export function parseFormula(text: string, variables: readonly string[], field: 
       `a formula may have ${formatCount(LIMITS.formulaLength)} characters, got ${text.length}`,
     );
   }
-  return new Parser(text, variables, field).parse();
+  try {
+    return new Parser(text, variables, field).parse();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(field, error.reason + adviceOn(text, variables));
+  }
+}
+
+/** The formula as it should be written, if that parses; else the notation, if that is part of the trouble. */
+function adviceOn(text: string, variables: readonly string[]): string {
+  const meant = rewritten(text, [...variables, ...CONSTANTS.keys()], FUNCTIONS);
+  try {
+    new Parser(meant, variables, "").parse();
+    return `; write ${meant}`;
+  } catch {
+    const isSame = meant.replace(/\s/g, "") === text.replace(/\s/g, "");
+    return isSame ? "" : "; write products, powers and calls as in 2*x^2 + sin(x)^2";
+  }
 }
 
 class Parser {
