@@ -1,8 +1,10 @@
 // A turn measures the error and makes a move, as src/linear/adaptive.ts does. Constants: ENERGY, KEEPS_ALL, PERIOD,
 // STALLED, and BLUR, which is 0 where there is no kernel to protect. Needs turns.wgsl.
 
-// A direction with less ⟨q, w⟩ than this lies in the kernel, and a move along it could overflow.
-const FLAT = 0x1p-60 * f32(1 << TARGET_OCTAVE);
+// A smaller ⟨q, w⟩ has lost terms to underflow.
+const FLAT = 0x1p-120;
+// A new direction is scaled to 2 to this power, and for the residual then its image to the inverse of that.
+const DIRECTION_OCTAVE = 12;
 // Growth of ‖e‖² that rounding alone cannot explain.
 const LENGTHENED = 1.001;
 
@@ -35,27 +37,40 @@ fn weight(seat: Seat) -> f32 {
   return total(seat, term).x;
 }
 
+// The power of two that brings the sum of the absolute values in `products` near 2^octave. Their squares could underflow.
+fn levelling(seat: Seat, octave: i32) -> f32 {
+  var term = Sum();
+  for (var j = 0u; j < OWNED; j++) {
+    term.x += dot(abs(products[j]), vec4f(1.0));
+  }
+  let exponent = i32(bitcast<u32>(total(seat, term).x) >> 23u) - 127;
+  return powerOfTwo(min(octave - exponent, 127));
+}
+
 // No team has more than `most` directions before this one.
 fn addDirection(seat: Seat, most: u32) {
   let count = own.ledger.directions;
   let followsLast = own.ledger.stalled == 1u && count > 0u;
-  var length2 = Sum();
   for (var j = 0u; j < OWNED; j++) {
-    own.x[j] = residual[j];
+    products[j] = residual[j];
     if (followsLast) {
-      own.x[j] = load(seat, qSlot(count - 1u), j);
+      products[j] = load(seat, qSlot(count - 1u), j);
     }
-    length2.x += lengthSquared(own.x[j]);
   }
   // Unscaled, ⟨q, w⟩ would hold the third or fourth power of an eigenvalue, and could leave f32.
-  let scale = powerOfTwo(-excessOctaves(total(seat, length2).x));
+  var scale = levelling(seat, DIRECTION_OCTAVE);
   for (var j = 0u; j < OWNED; j++) {
-    own.x[j] *= scale;
+    own.x[j] = scale * products[j];
   }
   apply(seat);
+  scale = 1.0;
+  if (!ENERGY) {
+    scale = levelling(seat, -DIRECTION_OCTAVE);
+  }
   // A fresh start needs the direction as it is now. Setting it aside saves all teams a third product.
   for (var j = 0u; j < OWNED; j++) {
-    products[j] = gradient(own.x[j], products[j]);
+    own.x[j] *= scale;
+    products[j] *= scale;
     store(seat, pSlot(count), j, own.x[j]);
     store(seat, qSlot(count), j, products[j]);
   }
@@ -113,7 +128,7 @@ fn canGain(seat: Seat, lengths2: Sum) -> bool {
 
 fn project(seat: Seat, most: u32) {
   let before = lengths(seat);
-  if (!canGain(seat, before)) {
+  if (BLUR > 0.0 && !canGain(seat, before)) {
     own.ledger.directions = 0u;
   }
   own.x = error;
@@ -134,7 +149,8 @@ fn project(seat: Seat, most: u32) {
   // The images are orthonormal, so the squared shares are what ‖r‖² lost.
   own.ledger.stalled = u32(!ENERGY && left.y > STALLED * (left.y + removed));
   // Lowering the energy also shortens the error (Hestenes and Stiefel, 1952), so a move that lengthens it is undone.
-  if (ENERGY && !(left.x <= LENGTHENED * before.x)) {
+  // So is one that overflows, along a direction that f32 takes for a kernel's.
+  if (!isFiniteBits(bitcast<u32>(left.x)) || (ENERGY && left.x > LENGTHENED * before.x)) {
     own.ledger.directions = 0u;
     return;
   }
@@ -146,6 +162,10 @@ fn project(seat: Seat, most: u32) {
 }
 
 fn takeTurn(seat: Seat, moves: u32) {
+  // From the first product on, the error has its usual length, so that a tiny eigenvalue leaves a residual.
+  for (var j = 0u; moves == 0u && j < OWNED; j++) {
+    own.x[j] *= powerOfTwo(TARGET_OCTAVE / 2);
+  }
   let sums = evaluate(seat);
   for (var t = moves * PERIOD; t < (moves + 1u) * PERIOD; t++) {
     recordStep(seat, t, sums);

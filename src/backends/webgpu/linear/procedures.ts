@@ -67,7 +67,7 @@ function adaptiveTurns(method: Adaptive, { steps, ensemble }: LinearJob): Turns 
     },
     turns: moves + 1,
     slots: 2 * directions,
-    cost: { products: 2, sums: 2 * directions + 7, passes: 6 * directions + 15 },
+    cost: { products: 2, sums: 2 * directions + 8, passes: 6 * directions + 15 },
   };
 }
 
