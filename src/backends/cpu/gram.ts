@@ -78,7 +78,7 @@ export function householder(
 }
 
 /** On X itself, one instance at a time. */
-function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, seen: number): Chain {
+function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, length: number): Chain {
   const { kernels } = machine;
   const { size, samples } = ensemble;
   const starts = startsOf(ensemble);
@@ -87,8 +87,6 @@ function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, seen: n
   const rows = 4 * Math.ceil(samples / 4);
   const matrix = machine.vectors(rows * stride);
   const vectors = machine.vectors(6 * stride + 4);
-  const length = starts === 1 ? Math.min(seen, size) : seen;
-  const basis = starts === 1 ? machine.vectors(length * stride) : 0;
   const { links, start, work } = allocateChain(machine, length);
   function sample(first: number, count: number): void {
     const norms = new Float32Array(machine.buffer, start, 4);
@@ -104,7 +102,7 @@ function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, seen: n
       norms[lane] = kernels.lanczosStart(vectors, stride);
       for (let link = 0; link < length; link++) {
         const at = links + LINK * link + 4 * lane;
-        kernels.lanczosStep(matrix, rows, stride, 1 / samples, vectors, at, link, basis);
+        kernels.lanczosStep(matrix, rows, stride, 1 / samples, vectors, at, link, starts === 2);
       }
     }
   }

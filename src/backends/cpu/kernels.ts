@@ -15,12 +15,13 @@ export interface Kernels {
   ): number;
 
   selectInstances(seed: number, first: number): void;
+  wordsAcross(into: number, stream: number, row: number, firstBlock: number, blocks: number): void;
   drawAcross(into: number, stream: number, variate: number, row: number, blocks: number): void;
   drawDown(into: number, stream: number, variate: number, firstRow: number, rows: number, block: number): void;
   drawPanel(into: number, stream: number, variate: number, firstRow: number, rows: number, length: number): void;
   drawSingle(into: number, stream: number, variate: number, row: number, length: number): void;
   drawChi(into: number, index: number, degrees: number): void;
-  drawChis(into: number, count: number, slot: number, degrees: number, work: number): void;
+  drawChis(into: number, count: number, slot: number, degrees: number, fall: number, work: number): void;
   setSparse(threshold: number, scale: number): void;
   setStudent(degrees: number): void;
 
@@ -50,13 +51,13 @@ export interface Kernels {
     vectors: number,
     link: number,
     index: number,
-    basis: number,
+    isPaired: boolean,
   ): void;
   shiftAndScale(matrix: number, size: number, stride: number, scale: number): void;
 
   drawBands(bands: number, start: number, size: number, fullSize: number, samples: number, work: number): void;
   drawBidiagonal(chain: number, start: number, size: number, fullSize: number, samples: number, work: number): void;
-  unband(bands: number, start: number, size: number, chain: number, links: number, work: number): void;
+  unband(bands: number, start: number, size: number, chain: number, links: number, work: number, inF64: boolean): void;
   drawHessenberg(matrix: number, size: number, fullSize: number, scale: number, work: number): void;
 
   setOperator(form: number, length: number, data: number, start: number, work: number, reach: number): void;

@@ -30,7 +30,7 @@ export function banded(
   function sample(first: number): void {
     kernels.selectInstances(seed, first);
     kernels.drawBands(bands, start, size, fullSize, samples, work);
-    if (asChain) kernels.unband(bands, start, size, chain, links, work);
+    if (asChain) kernels.unband(bands, start, size, chain, links, work, false);
   }
   return { single: false, sample };
 }

@@ -1,32 +1,16 @@
 /** Square matrices that are kept whole. */
-import { Draws, STREAM } from "../../../engine/generator.js";
+import { Draws } from "../../../engine/generator.js";
 import type { HessenbergEnsemble, MatricesEnsemble, SquareEnsemble } from "../../../linear/ensemble.js";
 import { cornerOf, plantCorner } from "../../../linear/tails/outlier.js";
 import type { Outlier } from "../../../linear/tails/planting.js";
 import { PRECISE_FORM } from "../kernels.js";
 import type { Machine } from "../machine.js";
 import { GAUSSIAN, selectEntries } from "../sampler.js";
+import { chiDrawer, rowDrawer, startDrawer } from "./draws.js";
 import { allocateVectors, type Loader, padded } from "./operators.js";
-import { chiDrawer } from "./reduced.js";
-import { startDrawer } from "./spectral.js";
 
 /** The start of a planted Hessenberg matrix has at most this many entries. */
 const PLANTED_START = 3;
-
-/** Draws `scale` times a row of the selected instance's matrix, to an address. */
-export function rowDrawer(
-  machine: Machine,
-  variate: number,
-  length: number,
-  scale: number,
-): (row: number, into: number) => void {
-  const { kernels } = machine;
-  const drawn = machine.vectors(length / 4 + 4);
-  return (row, into) => {
-    kernels.drawSingle(drawn, STREAM.matrix, variate, row, length);
-    kernels.widen(into, drawn, padded(length) / 2, 8, scale);
-  };
-}
 
 /** `matrix` and `start` are indices of `machine.doubles`. */
 function setDense(
@@ -44,9 +28,10 @@ function setDense(
 export function square(machine: Machine, { size: side, radius, entries }: SquareEnsemble, seed: number): Loader {
   const { size, matrix, start } = setDense(machine, "dense", side);
   const drawRow = rowDrawer(machine, selectEntries(machine, entries), side, radius / Math.sqrt(side));
-  const drawStart = startDrawer(machine, seed, side);
+  const drawStart = startDrawer(machine, side);
   function load(first: number, lane: number): void {
-    machine.doubles.set(drawStart(first + lane, 0), start);
+    machine.kernels.selectInstances(seed, first + lane);
+    machine.doubles.set(drawStart(0), start);
     for (let i = 0; i < side; i++) {
       drawRow(i, 8 * (matrix + size * i));
       machine.doubles[matrix + size * i + i] += 1;
@@ -86,11 +71,12 @@ export function matrices(machine: Machine, ensemble: MatricesEnsemble, seed: num
     const at = matrix + size * (size * Math.floor(row / side) + (row % side));
     machine.doubles.set(values.subarray(row * side, (row + 1) * side), at);
   }
-  const drawStart = startDrawer(machine, seed, side);
+  const drawStart = startDrawer(machine, side);
   function load(first: number, lane: number): void {
     const which = (first + lane - ensemble.first) % ranks.length;
     machine.kernels.selectPreciseMatrix(8 * (matrix + size * size * which), ranks[which]);
-    machine.doubles.set(drawStart(first + lane, 0).fill(0, ranks[which]), start);
+    machine.kernels.selectInstances(seed, first + lane);
+    machine.doubles.set(drawStart(0).fill(0, ranks[which]), start);
   }
   return { size, load };
 }

@@ -2,14 +2,12 @@
 import { STREAM } from "../../../engine/generator.js";
 import { noiseIn } from "../../../linear/exhaustion.js";
 import type { GramEnsemble } from "../../../linear/job.js";
-import { LINK } from "../chains.js";
 import { type Factor, gramVectors, PANEL_ROWS, plainFactor, startsOf, suitsLanczos } from "../gram.js";
 import { WORK } from "../kernels.js";
 import { type Machine, VECTOR } from "../machine.js";
 import { GAUSSIAN, selectEntries } from "../sampler.js";
-import { rowDrawer } from "./dense.js";
+import { rowDrawer, startDrawer } from "./draws.js";
 import { Banded, type Loader, padded } from "./operators.js";
-import { startDrawer } from "./spectral.js";
 
 export function gram(machine: Machine, ensemble: GramEnsemble, seed: number, steps: number, seen: number): Loader {
   if (suitsLanczos(ensemble, steps)) return lanczos(machine, ensemble, seed, Math.min(seen, ensemble.size));
@@ -49,9 +47,8 @@ export function householder(machine: Machine, ensemble: GramEnsemble, seed: numb
     if (lane === 0) addGrams();
     if (lane % 2 === 0) reduce(lane / 2);
     const { doubles } = machine;
+    operator.setChain(links / 8 + (lane % 2), 2);
     for (let i = 0; i < size; i++) {
-      const link = (links + LINK * i) / 8 + (lane % 2);
-      operator.setRow(i, doubles[link], doubles[link + 2]);
       for (let copy = 0; copy < copies; copy++)
         operator.setStart(i, copy, doubles[(start + VECTOR * (size * copy + i)) / 8 + (lane % 2)]);
     }
@@ -68,14 +65,14 @@ function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, links: 
     machine.allocate(8 * count),
   );
   const drawRow = rowDrawer(machine, selectEntries(machine, entries), size, 1 / Math.sqrt(samples));
-  const drawStart = startDrawer(machine, seed, size);
+  const drawStart = startDrawer(machine, size);
   function load(first: number, lane: number): void {
     const { doubles, kernels } = machine;
-    for (let copy = 0; copy < copies; copy++) doubles.set(drawStart(first + lane, copy), basis / 8 + columns * copy);
+    kernels.selectInstances(seed, first + lane);
+    for (let copy = 0; copy < copies; copy++) doubles.set(drawStart(copy), basis / 8 + columns * copy);
     for (let row = 0; row < samples; row++) drawRow(row, matrix + 8 * columns * row);
     operator.setStart(0, 0, kernels.preciseLanczos(matrix, rows, columns, copies, basis, chain, links, noiseIn("f64")));
-    for (let i = 0; i < links; i++)
-      operator.setRow(i, doubles[chain / 8 + 2 * i], i + 1 < links ? doubles[chain / 8 + 2 * i + 1] : 0);
+    operator.setChain(chain / 8, 1);
     operator.drawFlat(seed, first + lane);
   }
   return { size: operator.size, load };

@@ -50,7 +50,7 @@ function loader(machine: Machine, { ensemble, seed, steps }: LinearJob, reaches:
     case "squares":
       return gram(machine, ensemble, seed, steps, linksSeen(ensemble, reaches));
     case "banded":
-      return banded(machine, ensemble, seed);
+      return banded(machine, ensemble, seed, steps, linksSeen(ensemble, reaches));
     case "bidiagonal":
       return bidiagonal(machine, ensemble, seed);
     case "normal":

@@ -37,6 +37,7 @@ export interface BandShape {
 /** A symmetric operator, a game's Gram matrix, or that of least squares, to which it adds the ridge. */
 export class Banded {
   readonly size: number;
+  private readonly rows: number;
   private readonly copies: number;
   private readonly ridge: number;
   private readonly flat: number;
@@ -52,6 +53,7 @@ export class Banded {
   ) {
     const { ridge, flat } = "ridge" in ensemble ? ensemble : { ridge: 0, flat: 0 };
     [this.copies, this.ridge, this.flat, this.front] = [copies, ridge, flat, Math.min(1, flat)];
+    this.rows = rows;
     this.size = padded(this.front + copies * rows);
     const start = allocateVectors(machine, this.size, 4);
     this.at = [0, 1, 2, 3].map((index) => start / 8 + index * (this.size + BLOCK) + this.front);
@@ -69,6 +71,13 @@ export class Banded {
       doubles[at[2] + index] = first;
       doubles[at[3] + index] = second;
     }
+  }
+
+  /** Takes each row's two entries in turn from `machine.doubles`, `stride` apart. The last row is joined to nothing. */
+  setChain(from: number, stride: number): void {
+    const { doubles } = this.machine;
+    for (let row = 0, at = from; row < this.rows; row++, at += 2 * stride)
+      this.setRow(row, doubles[at], row + 1 < this.rows ? doubles[at + stride] : 0);
   }
 
   setStart(row: number, copy: number, value: number): void {

@@ -9,10 +9,11 @@ import { startsOf } from "../gram.js";
 import type { Machine } from "../machine.js";
 import { chooseLevels, type Lane, plantedFactor } from "../tails/spike.js";
 import { hessenberg } from "./dense.js";
+import { startDrawer } from "./draws.js";
 import { householder } from "./gram.js";
 import { Banded, type Loader } from "./operators.js";
 import { bidiagonalSetter } from "./reduced.js";
-import { diagonal, normal, startDrawer } from "./spectral.js";
+import { diagonal, normal } from "./spectral.js";
 
 export function plantedLoader(machine: Machine, { ensemble, planting, seed }: PlantedJob): Loader {
   if (planting.kind === "edge") return nearEdge(machine, ensemble as Drawn, planting, seed);
@@ -26,13 +27,13 @@ export function plantedLoader(machine: Machine, { ensemble, planting, seed }: Pl
 }
 
 function nearEdge(machine: Machine, ensemble: Drawn, edge: Edge, seed: number): Loader {
-  function spectrum(instance: number): (k: number) => [number, number] {
-    const { eigenvalues } = plantedEigenvalues(edge, ensemble, new Draws(seed, instance));
+  function spectrum(first: number, lane: number): (k: number) => [number, number] {
+    const { eigenvalues } = plantedEigenvalues(edge, ensemble, new Draws(seed, first + lane));
     return (k) => eigenvalues[k];
   }
   if (ensemble.form === "normal") return normal(machine, ensemble, seed, spectrum);
-  return diagonal(machine, ensemble, seed, (instance) => {
-    const eigenvalue = spectrum(instance);
+  return diagonal(machine, ensemble, seed, (first, lane) => {
+    const eigenvalue = spectrum(first, lane);
     return (k) => eigenvalue(k)[0];
   });
 }
@@ -41,11 +42,12 @@ function gaussianSpike(machine: Machine, ensemble: GramEnsemble, spike: Spike, s
   const [rows, copies] = [ensemble.size, startsOf(ensemble)];
   const operator = new Banded(machine, ensemble, { rows, bands: 1, copies, reached: rows });
   const setRows = bidiagonalSetter(machine, operator, { ...ensemble, fullSize: rows }, seed);
-  const drawStart = startDrawer(machine, seed, rows);
+  const drawStart = startDrawer(machine, rows);
   function load(first: number, lane: number): void {
     setRows(first, lane, levelOf(spike, new Draws(seed, first + lane)).stretch);
+    machine.kernels.selectInstances(seed, first + lane);
     for (let copy = 0; copy < copies; copy++) {
-      const start = drawStart(first + lane, copy);
+      const start = drawStart(copy);
       for (let i = 0; i < rows; i++) operator.setStart(i, copy, start[i]);
     }
   }

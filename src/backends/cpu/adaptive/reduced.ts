@@ -1,43 +1,80 @@
 /** G = B Bᵀ for the banded factors of `linear/reduced.ts`. Formed in f32, it would lose its small eigenvalues. */
-import { STREAM } from "../../../engine/generator.js";
 import type { BandedEnsemble, BidiagonalEnsemble } from "../../../linear/ensemble.js";
 import type { Machine } from "../machine.js";
-import { GAUSSIAN } from "../sampler.js";
+import { chiDrawer, normalDrawer } from "./draws.js";
 import { Banded, type Loader } from "./operators.js";
 
-/** Draws a slot's χ for each row of the four selected instances, and gives them at 4·row + lane. */
-export function chiDrawer(machine: Machine, rows: number, slot: 0 | 1, degrees: number): () => Float32Array {
-  const [drawn, work] = [machine.vectors(rows), machine.vectors(4 * rows)];
-  let view: Float32Array | undefined;
-  return () => {
-    machine.kernels.drawChis(drawn, rows, slot, degrees, work);
-    view ??= machine.floats(drawn, 4 * rows);
-    return view;
+/**
+ * Up to this many steps for each row, Lanczos makes the bands a chain, on which a step is four times cheaper. Rounding
+ * then finds an eigenvalue twice, as it does on a game's two copies; a longer chain would find it more often than that.
+ */
+const CHAIN_UNTIL_STEPS_PER_ROW = 0.5;
+
+type Rows = Pick<Banded, "setRow" | "setStart">;
+
+export function banded(machine: Machine, ensemble: BandedEnsemble, seed: number, steps: number, links: number): Loader {
+  const setBands = bandSetter(machine, ensemble, seed);
+  if (steps <= CHAIN_UNTIL_STEPS_PER_ROW * ensemble.fullSize) return unbanded(machine, ensemble, links, setBands);
+  const operator = new Banded(machine, ensemble, { rows: ensemble.size, bands: 2, copies: 2, reached: 2 });
+  return { size: operator.size, load: (first, lane) => setBands(first, lane, operator) };
+}
+
+type BandSetter = (first: number, lane: number, into: Rows) => void;
+
+function bandSetter(machine: Machine, { size: rows, fullSize, samples }: BandedEnsemble, seed: number): BandSetter {
+  const drawers = [
+    chiDrawer(machine, rows, 1, fullSize),
+    normalDrawer(machine, rows),
+    chiDrawer(machine, rows, 0, samples),
+  ];
+  let drawn: Float32Array[];
+  return (instance, lane, into) => {
+    if (lane === 0) {
+      machine.kernels.selectInstances(seed, instance);
+      drawn = drawers.map((draw) => draw());
+    }
+    const [second, first, diagonal] = drawn;
+    into.setStart(0, 0, second[lane]);
+    into.setStart(0, 1, first[lane]);
+    if (rows > 1) into.setStart(1, 1, second[4 + lane]);
+    for (let i = 0, at = lane; i < rows; i++, at += 4) {
+      const far = i < 2 ? 0 : second[at];
+      const near = i < 1 ? 0 : first[at];
+      const own = diagonal[at];
+      const next = i + 1 < rows ? near * second[at + 4] + own * first[at + 4] : 0;
+      const afterNext = i + 2 < rows ? own * second[at + 8] : 0;
+      into.setRow(i, (far * far + near * near + own * own) / samples, next / samples, afterNext / samples);
+    }
   };
 }
 
-export function banded(machine: Machine, ensemble: BandedEnsemble, seed: number): Loader {
-  const { size: rows, fullSize, samples } = ensemble;
-  const operator = new Banded(machine, ensemble, { rows, bands: 2, copies: 2, reached: 2 });
-  const drawers = [chiDrawer(machine, rows, 1, fullSize), chiDrawer(machine, rows, 0, samples)];
-  const normals = machine.vectors(rows + 3);
-  let [second, first, diagonal]: Float32Array[] = [];
-  function load(instance: number, lane: number): void {
-    if (lane === 0) {
-      machine.kernels.selectInstances(seed, instance);
-      machine.kernels.drawAcross(normals, STREAM.matrix, GAUSSIAN, 0, Math.ceil(rows / 4));
-      [second, diagonal] = drawers.map((draw) => draw());
-      first ??= machine.floats(normals, 4 * rows);
+/** `unband` takes two instances at a time, each in its half of a SIMD vector. */
+function unbanded(machine: Machine, ensemble: BandedEnsemble, links: number, setBands: BandSetter): Loader {
+  const { size } = ensemble;
+  const operator = new Banded(machine, ensemble, { rows: links, bands: 1, copies: 1, reached: 1 });
+  const [bands, start, chain, work] = [3 * size, 2 * (size + 2), 2 * links, 4 * (size + 2)].map((count) =>
+    machine.vectors(count),
+  );
+  const halves = [0, 1].map(
+    (half): Rows => ({
+      setRow(row, diagonal, first = 0, second = 0): void {
+        const at = bands / 8 + 6 * row + half;
+        machine.doubles[at] = diagonal;
+        machine.doubles[at + 2] = first;
+        machine.doubles[at + 4] = second;
+      },
+      setStart(row, copy, value): void {
+        machine.doubles[start / 8 + 2 * ((size + 2) * copy + row) + half] = value;
+      },
+    }),
+  );
+  function load(first: number, lane: number): void {
+    if (lane % 2 === 0) {
+      for (const [half, rows] of halves.entries()) setBands(first, lane + half, rows);
+      machine.kernels.unband(bands, start, size, chain, links, work, true);
     }
-    operator.setStart(0, 0, second[lane]);
-    operator.setStart(0, 1, first[lane]);
-    if (rows > 1) operator.setStart(1, 1, second[4 + lane]);
-    for (let i = 0, at = lane; i < rows; i++, at += 4) {
-      const [far, near, own] = [i < 2 ? 0 : second[at], i < 1 ? 0 : first[at], diagonal[at]];
-      const next = i + 1 < rows ? near * second[at + 4] + own * first[at + 4] : 0;
-      const afterNext = i + 2 < rows ? own * second[at + 8] : 0;
-      operator.setRow(i, (far * far + near * near + own * own) / samples, next / samples, afterNext / samples);
-    }
+    operator.setStart(0, 0, 1);
+    operator.setChain(chain / 8 + (lane % 2), 2);
   }
   return { size: operator.size, load };
 }

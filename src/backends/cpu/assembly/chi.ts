@@ -41,10 +41,10 @@ export function drawChi(into: usize, index: i32, degrees: f64): void {
   storeChi(into, LONE - ATTEMPT_BYTES * index, index, 0, degrees);
 }
 
-/** A slot of the indices below `count`, with one degree of freedom less at each. `work` has four vectors for each. */
-export function drawChis(into: usize, count: i32, slot: usize, degrees: f64, work: usize): void {
+/** A slot of the indices below `count`, with `fall` degrees of freedom fewer at each. `work` has four vectors for each. */
+export function drawChis(into: usize, count: i32, slot: usize, degrees: f64, fall: f64, work: usize): void {
   prepareChis(work, count);
-  for (let index = 0; index < count; index++) storeChi(into + V * index, work, index, slot, degrees - index);
+  for (let index = 0; index < count; index++) storeChi(into + V * index, work, index, slot, degrees - fall * index);
 }
 
 export function storeChi(into: usize, attempts: usize, index: i32, slot: usize, degrees: f64): void {

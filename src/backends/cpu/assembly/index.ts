@@ -18,7 +18,7 @@ export { runEquilibrium, runRegret } from "./online/runs";
 export { runShared, sharedBytes } from "./online/shared";
 export { selectMatrix, setOperator, stateBytes } from "./operators";
 export { fillPair } from "./pairs";
-export { drawAcross, drawDown, drawPanel, drawSingle, selectInstances } from "./random";
+export { drawAcross, drawDown, drawPanel, drawSingle, selectInstances, wordsAcross } from "./random";
 export { setCellStride, setTolerance } from "./record";
 export { drawBands, drawBidiagonal, drawHessenberg } from "./reduced";
 export { runTable } from "./table";

@@ -84,26 +84,7 @@ function addPanel(panel: usize, stride: usize, vector: usize, product: usize, is
   } while (at < end);
 }
 
-/** Adds the current vector to the basis as number `index`, and takes from the product what lies along all of it. */
-function reorthogonalise(basis: usize, index: usize, stride: usize, vector: usize, product: usize): void {
-  const bytes = V * stride;
-  const newest = basis + bytes * index;
-  for (let at: usize = 0; at < bytes; at += V) v128.store(newest + at, v128.load(vector + 2 * at));
-  for (let old = basis; old <= newest; old += bytes) {
-    let overlap = splat(0);
-    for (let at: usize = 0; at < bytes; at += V)
-      overlap = mad(overlap, v128.load(old + at), v128.load(product + 2 * at));
-    overlap = across(overlap);
-    for (let at: usize = 0; at < bytes; at += V) {
-      v128.store(product + 2 * at, sub(v128.load(product + 2 * at), mul(overlap, v128.load(old + at))));
-    }
-  }
-}
-
-/**
- * Writes one lane of link number `index` of a chain: `link` is the address of that lane's diagonal entry. A game passes
- * 0 for `basis`. Least squares keeps its vectors there, since lost orthogonality would delay GMRES.
- */
+/** Writes one lane of link number `index` of a chain: `link` is the address of that lane's diagonal entry. */
 export function lanczosStep(
   matrix: usize,
   rows: usize,
@@ -112,14 +93,14 @@ export function lanczosStep(
   vectors: usize,
   link: usize,
   index: usize,
-  basis: usize,
+  isPaired: bool,
 ): void {
   const bytes = V * 2 * stride;
   const previous = vectors + bytes;
   const product = previous + bytes;
   memory.fill(product, 0, bytes);
   for (let row: usize = 0; row < rows; row += 4) {
-    if (basis === 0) addPanel(matrix + V * stride * row, stride, vectors, product, true);
+    if (isPaired) addPanel(matrix + V * stride * row, stride, vectors, product, true);
     else addPanel(matrix + V * stride * row, stride, vectors, product, false);
   }
 
@@ -131,7 +112,6 @@ export function lanczosStep(
   for (let at: usize = 0; at < bytes; at += V) {
     v128.store(product + at, sub(v128.load(product + at), mul(diagonal, v128.load(vectors + at))));
   }
-  if (basis !== 0) reorthogonalise(basis, index, stride, vectors, product);
   const after = f32x4.sqrt(across(dot(product, product, 2 * stride)));
   const inverse = v128.and(f32x4.div(splat(1), after), f32x4.gt(after, splat(1e-15)));
   memory.copy(previous, vectors, bytes);

@@ -1,10 +1,10 @@
 /**
- * `linear/adaptive.ts`, line for line, on the operator of `operator.ts`. The vectors are the error, the residual, a spare,
+ * `linear/adaptive.ts`, on the operator of `operator.ts`. The vectors are the error, the residual, a spare,
  * and then each direction p with its image q.
  */
 import { isWithinTolerance, NEVER, recordOne } from "../record";
 import { evaluate, length, reachedBy, start } from "./operator";
-import { addScaled, BLOCK, dot, levelling, octaveOf, powerOfTwo, scale } from "./vectors";
+import { addBoth, BLOCK, dot, levelling, octaveOf, powerOfTwo, scale } from "./vectors";
 
 /** Above this no term of ⟨q, w⟩ that matters can have underflowed, so a direction needs no scaling. */
 const FAINT: f64 = 1e-100;
@@ -51,15 +51,21 @@ function apply(x: usize, g: usize, measures: bool): f64 {
   return evaluate(x, g, vector(2), bytes, onHamiltonian, measures);
 }
 
-/** Takes from `image` its part along each kept direction, and the same multiples of p from x. */
-function project(x: usize, image: usize): void {
+function wOf(direction: i32): usize {
+  return vector(slotOf(direction) + (isEnergy ? 0 : 1));
+}
+
+/**
+ * Takes from `image` its part along each kept direction, and the same multiples of p from x. Returns the product of
+ * what is left of `image` with `last`.
+ */
+function project(x: usize, image: usize, last: usize): f64 {
+  let share = dot(image, oldest < made ? wOf(oldest) : last, bytes);
   for (let direction = oldest; direction < made; direction++) {
-    const p = vector(slotOf(direction));
-    const q = vector(slotOf(direction) + 1);
-    const share = dot(image, isEnergy ? p : q, bytes);
-    addScaled(x, -share, p, bytes);
-    addScaled(image, -share, q, bytes);
+    const next = direction + 1 < made ? wOf(direction + 1) : last;
+    share = addBoth(x, image, -share, vector(slotOf(direction)), vector(slotOf(direction) + 1), next, bytes);
   }
+  return share;
 }
 
 function scaleBoth(p: usize, q: usize, factor: f64): void {
@@ -71,7 +77,7 @@ function addDirection(r: usize, stalled: bool): void {
   emptyUpTo(slotOf(made) + 1);
   const p = vector(slotOf(made));
   const q = vector(slotOf(made) + 1);
-  const w = isEnergy ? p : q;
+  const w = wOf(made);
   memory.copy(p, stalled && made > oldest ? vector(slotOf(made - 1) + 1) : r, bytes);
   apply(p, q, false);
   let before = abs(dot(q, w, bytes));
@@ -81,8 +87,7 @@ function addDirection(r: usize, stalled: bool): void {
     scaleBoth(p, q, levelling(w, bytes));
     before = abs(dot(q, w, bytes));
   }
-  project(p, q);
-  const after = dot(q, w, bytes);
+  const after = project(p, q, w);
   if (after > noise * noise * before) {
     scaleBoth(p, q, 1 / sqrt(after));
     if (!keepsAll) oldest = made;
@@ -130,8 +135,7 @@ export function runAdaptive(
       bytes = reachedBy(t / period + 1, onHamiltonian);
       addDirection(r, stalled);
       const before = isEnergy ? 0 : dot(r, r, bytes);
-      project(e, r);
-      stalled = !isEnergy && dot(r, r, bytes) > stalledShare * before;
+      stalled = project(e, r, r) > stalledShare * before && !isEnergy;
       dist2 = dot(e, e, bytes);
       if (abs(octaveOf(dist2)) > SLACK) {
         const octaves = octaveOf(dist2) / 2;

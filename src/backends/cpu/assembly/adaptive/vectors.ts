@@ -27,6 +27,24 @@ export function addScaled(x: usize, weight: f64, y: usize, bytes: usize): void {
   }
 }
 
+/** x ← x + weight·p and y ← y + weight·q. Returns y · w, with y as it has become, since that saves a pass. */
+export function addBoth(x: usize, y: usize, weight: f64, p: usize, q: usize, w: usize, bytes: usize): f64 {
+  const factor = f64x2.splat(weight);
+  let even = f64x2.splat(0);
+  let odd = even;
+  for (let at: usize = 0; at < bytes; at += BLOCK) {
+    const first = mad<f64>(v128.load(y + at), factor, v128.load(q + at));
+    const second = mad<f64>(v128.load(y + at, 16), factor, v128.load(q + at, 16));
+    v128.store(y + at, first);
+    v128.store(y + at, second, 16);
+    v128.store(x + at, mad<f64>(v128.load(x + at), factor, v128.load(p + at)));
+    v128.store(x + at, mad<f64>(v128.load(x + at, 16), factor, v128.load(p + at, 16)), 16);
+    even = mad<f64>(even, first, v128.load(w + at));
+    odd = mad<f64>(odd, second, v128.load(w + at, 16));
+  }
+  return total(add<f64>(even, odd));
+}
+
 export function scale(x: usize, weight: f64, bytes: usize): void {
   const factor = f64x2.splat(weight);
   for (let at = x; at < x + bytes; at += BLOCK) {

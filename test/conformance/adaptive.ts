@@ -1,0 +1,35 @@
+/** Conjugate gradients and GMRES where the Krylov space ends early, and where eigenvalues are tiny beside the unit. */
+import assert from "node:assert/strict";
+import { estimate } from "../../src/index.js";
+import { type Check, curveTolerance, roundoff } from "./check.js";
+
+const methods = ["conjugate-gradient", "gmres"];
+
+// Most of these eigenvalues are below 10⁻⁹ of the unit. With the second shape, their powers underflow even in f64.
+const oneEigenvalue: Check[] = [0.05, 0.002].map((a) => ({
+  name: `adaptive methods solve one eigenvalue of a beta law with a = ${a} in a step, however small it is`,
+  async run(options) {
+    const problem = { kind: "beta", dim: 1, min: 0, max: 1e6, a, b: 1000 };
+    const result = await estimate({ problem, methods, instances: 17, seed: 291, steps: 3, tails: "off" }, options);
+    for (const { label, dist2 } of result.methods) {
+      // The move is the error itself, after at most eight roundings.
+      for (const worst of dist2.max.slice(1)) assert.ok(worst <= (8 * roundoff(options)) ** 2, `${label}: ${worst}`);
+    }
+  },
+}));
+
+const tinyMatrix: Check = {
+  name: "adaptive methods take two steps for two eigenvalues, in a matrix that is tiny beside another",
+  async run(options) {
+    const diagonal = (first, second) => [
+      [first, 0],
+      [0, second],
+    ];
+    const problem = { kind: "matrix", matrices: [diagonal(1, 0.5), diagonal(2e-20, 1e-20)] };
+    const result = await estimate({ problem, methods, instances: 16, steps: 2 }, options);
+    for (const { label, dist2 } of result.methods)
+      assert.ok(dist2.max[2] < curveTolerance(options, 2) ** 2, `${label}: ${dist2.max[2]}`);
+  },
+};
+
+export const adaptiveChecks = [...oneEigenvalue, tinyMatrix];
