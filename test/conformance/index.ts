@@ -1,3 +1,4 @@
+import { adaptiveChecks } from "./adaptive.js";
 import { equilibriumChecks } from "./equilibrium.js";
 import { estimateChecks } from "./estimate.js";
 import { lawChecks } from "./laws.js";
@@ -12,6 +13,7 @@ export const CHECKS = [
   ...lawChecks,
   ...tailChecks,
   ...ownChecks,
+  ...adaptiveChecks,
   ...regretChecks,
   ...equilibriumChecks,
 ];
