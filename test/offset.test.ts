@@ -8,6 +8,7 @@ import { planEquilibrium } from "../src/online/equilibrium/plan.js";
 import { sampleDraws } from "../src/online/losses.js";
 import { rowReader } from "../src/online/program.js";
 import { formulaLosses } from "../src/online/regret/formula.js";
+import { withoutPauses } from "../src/pause.js";
 
 const SMALL = { domain: [[-1, 1]], grid: 21, rounds: 64, runs: 16 };
 const ON_CPU = { backend: "cpu", threads: 1 } as const;
@@ -47,7 +48,7 @@ test.each([
   ["abs(z*x - 1e6*(t - 2))", [-1, 1]],
 ])("what is left of %s on %j differs between actions as it does, and has no large offset", (text, side) => {
   const set = gridOn([side], 9, "grid");
-  const read = rowReader(formulaLosses(text, set, 4, 4, "losses").losses, 9);
+  const read = rowReader(withoutPauses(formulaLosses(text, set, 4, 4, "losses")).losses, 9);
   const formula = parseFormula(text, ["x", "t", "z", "u"], "losses");
   for (let row = 0; row < 4; row++) {
     const draw = sampleDraws(7, row);
@@ -64,6 +65,12 @@ test.each([
 
 test("an offset that is undefined is still refused", async () => {
   await expect(regret({ ...SMALL, losses: "log(z) + x" })).rejects.toThrow(/undefined or infinite/);
+});
+
+test("reading a formula can pause after every round", () => {
+  const pauses = [...formulaLosses("1 + sin(t*x)", gridOn([[0, 1]], 9, "grid"), 100, 100, "losses")];
+  // It is checked, tabulated and measured.
+  expect(pauses).toHaveLength(3 * 100);
 });
 
 const LARGE = { x: [[-1, 1]], y: [[-1, 1]], grid: 2049, rounds: 64, runs: 4 };

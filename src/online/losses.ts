@@ -2,6 +2,7 @@
 import { Draws, STREAM, unitUniform } from "../engine/generator.js";
 import { InputError } from "../errors.js";
 import { LIMITS } from "../limits.js";
+import type { Pausable } from "../pause.js";
 import type { ActionSet } from "./actions.js";
 import type { Losses, LossProgram } from "./job.js";
 import type { Steepness } from "./learners.js";
@@ -31,12 +32,15 @@ export function isRandom(losses: Losses): boolean {
 }
 
 /** A table, where the formula has no draws and is small enough. */
-export function tabulated({ losses, rows, set }: Source): Losses {
+export function* tabulated({ losses, rows, set }: Source): Pausable<Losses> {
   const { count } = set.actions;
   if (losses.kind === "table" || hasDraws(losses) || rows * count > TABULATED) return losses;
   const read = rowReader(losses, count);
   const values = new Float64Array(rows * count);
-  for (let row = 0; row < rows; row++) values.set(read(row, noDraws), row * count);
+  for (let row = 0; row < rows; row++) {
+    values.set(read(row, noDraws), row * count);
+    yield;
+  }
   return { kind: "table", values };
 }
 
@@ -54,10 +58,10 @@ export function sampleDraws(sample: number, row: number): DrawOf {
 }
 
 /** Every row of a table; of a formula, rows spread from the first to the last. */
-export function sampledRows({ losses, rows, set }: Source): number[] {
+export function* sampledRows({ losses, rows, set }: Source): Iterable<[sample: number, row: number]> {
   const affordable = Math.max(FEWEST_SAMPLES, Math.floor(TABULATED / set.actions.count));
   const length = losses.kind === "table" ? rows : Math.min(affordable, isRandom(losses) ? RANDOM_SAMPLES : rows);
-  return Array.from({ length }, (_, k) => Math.round((k * (rows - 1)) / Math.max(1, length - 1)));
+  for (let k = 0; k < length; k++) yield [k, Math.round((k * (rows - 1)) / Math.max(1, length - 1))];
 }
 
 /** Gathers the steepness of rows: the greatest, or for random losses, which have none, the root mean square. */
@@ -88,13 +92,14 @@ export class Gauge {
   }
 }
 
-export function steepnessOf(source: Source, refuse: Refusal): Steepness {
+export function* steepnessOf(source: Source, refuse: Refusal): Pausable<Steepness> {
   const gauge = new Gauge(source.set, isRandom(source.losses));
   const read = rowReader(source.losses, source.set.actions.count);
-  for (const [sample, row] of sampledRows(source).entries()) {
+  for (const [sample, row] of sampledRows(source)) {
     const values = read(row, sampleDraws(sample, row));
     for (let k = 0; k < values.length; k++) if (!(Math.abs(values[k]) <= LIMITS.loss)) refuse(row, k, values[k]);
     gauge.add(values);
+    yield;
   }
   return gauge.steepness;
 }
@@ -110,7 +115,7 @@ export function unitFor(range: number): number {
 }
 
 /** Losses divided by `unit`. A table's rows also lose their least value, which changes no play and no regret. */
-export function inUnits({ losses, set }: Source, unit: number, field: string): Losses {
+export function* inUnits({ losses, set }: Source, unit: number, field: string): Pausable<Losses> {
   if (losses.kind === "program") return refuseBeyondF32(divided(losses, unit), field);
   const { count } = set.actions;
   const values = new Float64Array(losses.values.length);
@@ -118,6 +123,7 @@ export function inUnits({ losses, set }: Source, unit: number, field: string): L
     let low = losses.values[first];
     for (let k = first; k < first + count; k++) low = Math.min(low, losses.values[k]);
     for (let k = first; k < first + count; k++) values[k] = (losses.values[k] - low) / unit;
+    yield;
   }
   return { kind: "table", values };
 }

@@ -4,21 +4,23 @@
  */
 import { Graph } from "../expression/graph.js";
 import { BINARY, type BinaryName, type Formula, type Node, UNARY } from "../expression/operations.js";
+import type { Pausable } from "../pause.js";
 import { type Measured, type Refusal, type Source, sampleDraws, steepnessOf, tabulated } from "./losses.js";
 import { type Binding, compileProgram } from "./program.js";
 
-/** @param whole The formula's own values, which must be finite even where the fault is in the offset. */
-export function withoutOffset(
-  whole: Source,
+/** The losses that a formula gives on a set of actions, over some rows. */
+export function* withoutOffset(
   formula: Formula,
   bindings: Record<string, Binding>,
+  shape: Omit<Source, "losses">,
   refuse: Refusal,
-): Measured {
-  const steepness = steepnessOf(whole, refuse);
+): Pausable<Measured> {
+  const sourceOf = (some: Formula): Source => ({ ...shape, losses: compileProgram(some, bindings) });
   const rest = new Splitter(bindings).restOf(formula);
-  if (!rest) return { ...whole, steepness };
-  const source = { ...whole, losses: tabulated({ ...whole, losses: compileProgram(rest, bindings) }) };
-  return { ...source, steepness: steepnessOf(source, refuse) };
+  // An offset must be a finite number too.
+  if (rest) yield* steepnessOf(sourceOf(formula), refuse);
+  const source = { ...shape, losses: yield* tabulated(sourceOf(rest ?? formula)) };
+  return { ...source, steepness: yield* steepnessOf(source, refuse) };
 }
 
 /** Two nodes, of which the first does not depend on the action. */

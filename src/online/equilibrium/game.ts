@@ -8,9 +8,10 @@ import { formatCount, formatList, formatValue } from "../../format.js";
 import type { Reading } from "../../io/reading.js";
 import { loadTable, type NumberTable } from "../../io/table-file.js";
 import { LIMITS } from "../../limits.js";
+import { type Pausable, withPauses } from "../../pause.js";
 import { type ActionSet, axisNames, ballOf, bindAxes, defaultGrid, gridOn, pointOf, tableActions } from "../actions.js";
-import { type Source, tabulated } from "../losses.js";
-import { compileProgram } from "../program.js";
+import type { Source } from "../losses.js";
+import { type Binding, compileProgram } from "../program.js";
 import { describePlay } from "./defined.js";
 import type { Region } from "./search.js";
 import { type CheckedSpec, type PayoffFunction, PLAYERS } from "./spec.js";
@@ -37,7 +38,8 @@ export async function gameOf(spec: CheckedSpec, reading: Reading): Promise<Game>
   const { payoff } = spec;
   if (typeof payoff !== "object") {
     const regions = PLAYERS.map((player) => regionOf(spec, player));
-    return typeof payoff === "string" ? formulaGame(spec, regions, payoff) : functionGame(spec, regions, payoff);
+    if (typeof payoff === "string") return formulaGame(spec, regions, payoff);
+    return withPauses(functionGame(spec, regions, payoff), reading.signal);
   }
   const { file, matrix, objective, radius } = payoff;
   const keys = Object.entries(payoff).flatMap(([key, value]) => (value === undefined ? [] : [key]));
@@ -45,7 +47,8 @@ export async function gameOf(spec: CheckedSpec, reading: Reading): Promise<Game>
     for (const key of ["x", "y", "grid"] as const) {
       if (spec[key]) throw new InputError(key, "a table's actions are its rows and columns, so leave this out");
     }
-    return file ? tableGame(await loadTable(file, reading), file) : tableGame(tableOf(matrix ?? []), "payoff.matrix");
+    const table = file ? await loadTable(file, reading) : await withPauses(tableOf(matrix ?? []), reading.signal);
+    return withPauses(tableGame(table, file ?? "payoff.matrix"), reading.signal);
   }
   if (keys.length !== 3 || !payoff.kind || objective === undefined || !radius) {
     const expected = 'expected file alone, matrix alone, or kind "robust" with objective and radius';
@@ -93,20 +96,26 @@ function formulaGame(spec: CheckedSpec, regions: Region[], text: string): Game {
   });
   const losses = [root, graph.add({ kind: "unary", name: "negate", a: root })].map((node) => graph.extract(node));
   const { sets, ...grids } = gridsOf(spec, regions);
-  const programs = sets.map((set, own): Source => {
-    const bindings = { ...bindAxes(PLAYERS[own], set, "column"), ...bindAxes(PLAYERS[1 - own], sets[1 - own], "row") };
-    return { set, rows: sets[1 - own].actions.count, losses: compileProgram(losses[own], bindings) };
-  });
-  const lossesOfY = tabulated(programs[1]);
-  const sources = lossesOfY.kind === "table" ? sourcesOf(negated(lossesOfY.values), sets) : programs;
+  const sources = sets.map((set, own) => ({
+    set,
+    rows: sets[1 - own].actions.count,
+    losses: compileProgram(losses[own], bindPlayers(own, sets)),
+  }));
   return { ...grids, field, sources, continuum: { losses, regions } };
 }
 
-function functionGame(spec: CheckedSpec, regions: Region[], payoff: PayoffFunction): Game {
+/** A player's own actions are the columns of its losses, and the opponent's the rows. */
+export function bindPlayers(own: number, sets: ActionSet[]): Record<string, Binding> {
+  return { ...bindAxes(PLAYERS[own], sets[own], "column"), ...bindAxes(PLAYERS[1 - own], sets[1 - own], "row") };
+}
+
+function* functionGame(spec: CheckedSpec, regions: Region[], payoff: PayoffFunction): Pausable<Game> {
   const { sets, ...grids } = gridsOf(spec, regions);
   const [rows, cols] = sets.map(({ actions }) => actions.count);
   if (rows * cols > LIMITS.tableEntries) {
-    const fitting = Math.floor(LIMITS.tableEntries ** (1 / (regions[0].box.length + regions[1].box.length)) + 1e-9);
+    const axes = regions.map(({ box }) => box.length);
+    const most = Math.min(LIMITS.tableEntries ** (1 / (axes[0] + axes[1])), LIMITS.actions ** (1 / Math.max(...axes)));
+    const fitting = Math.floor(most + 1e-9);
     throw new InputError(
       "grid",
       `a function is tabulated, at up to ${formatCount(LIMITS.tableEntries)} pairs of points, got ${formatCount(rows * cols)}; ` +
@@ -122,11 +131,12 @@ function functionGame(spec: CheckedSpec, regions: Region[], payoff: PayoffFuncti
       }
       values[i * cols + j] = value;
     }
+    yield;
   }
-  return { ...grids, field: "payoff", sources: sourcesOf(values, sets) };
+  return { ...grids, field: "payoff", sources: yield* sourcesOf(values, sets) };
 }
 
-function tableOf(matrix: ArrayLike<number>[]): NumberTable {
+function* tableOf(matrix: ArrayLike<number>[]): Pausable<NumberTable> {
   const [rows, cols] = [matrix.length, Object(matrix[0]).length ?? 0];
   refuseLargeTable(rows, cols, "payoff.matrix");
   const values = new Float64Array(rows * cols);
@@ -139,6 +149,7 @@ function tableOf(matrix: ArrayLike<number>[]): NumberTable {
         throw new InputError(`${field}[${j}]`, `expected a finite number, got ${formatValue(row[j])}`);
     }
     values.set(row, i * cols);
+    yield;
   }
   return { rows, cols, values };
 }
@@ -152,29 +163,29 @@ function refuseLargeTable(rows: number, cols: number, field: string): void {
   );
 }
 
-function tableGame({ rows, cols, values, rowNames, colNames }: NumberTable, field: string): Game {
+function* tableGame({ rows, cols, values, rowNames, colNames }: NumberTable, field: string): Pausable<Game> {
   refuseLargeTable(rows, cols, field);
   return {
     field,
-    sources: sourcesOf(values, [tableActions(rows), tableActions(cols)]),
+    sources: yield* sourcesOf(values, [tableActions(rows), tableActions(cols)]),
     names: [rowNames, colNames],
     describe: (x, y) => `row ${x + 1}, column ${y + 1}`,
   };
 }
 
 /** @param payoffs A row for each action of x. */
-function sourcesOf(payoffs: Float64Array, sets: ActionSet[]): Source[] {
+function* sourcesOf(payoffs: Float64Array, sets: ActionSet[]): Pausable<Source[]> {
   const [rows, cols] = sets.map(({ actions }) => actions.count);
-  const transposed = new Float64Array(payoffs.length);
-  for (let j = 0; j < cols; j++) for (let i = 0; i < rows; i++) transposed[j * rows + i] = payoffs[i * cols + j];
+  const [transposed, negated] = [new Float64Array(payoffs.length), new Float64Array(payoffs.length)];
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < cols; j++) {
+      transposed[j * rows + i] = payoffs[i * cols + j];
+      negated[i * cols + j] = -payoffs[i * cols + j];
+    }
+    yield;
+  }
   return [
     { set: sets[0], rows: cols, losses: { kind: "table", values: transposed } },
-    { set: sets[1], rows, losses: { kind: "table", values: negated(payoffs) } },
+    { set: sets[1], rows, losses: { kind: "table", values: negated } },
   ];
-}
-
-function negated(values: Float64Array): Float64Array {
-  const result = new Float64Array(values.length);
-  for (let k = 0; k < values.length; k++) result[k] = -values[k];
-  return result;
 }

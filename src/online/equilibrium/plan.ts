@@ -2,14 +2,14 @@
 
 import { InputError } from "../../errors.js";
 import type { Reading } from "../../io/reading.js";
+import { type Pausable, withPauses } from "../../pause.js";
 import { check } from "../../spec/check.js";
-import { bindAxes } from "../actions.js";
 import { type EquilibriumJob, equilibriumJob, type Player } from "../job.js";
 import { type LearnerObject, ruleOf, scaleOf } from "../learners.js";
 import { describeRefused, inUnits, type Measured, type Refusal, steepnessOf, unitFor } from "../losses.js";
 import { withoutOffset } from "../offset.js";
 import { refuseUndefined } from "./defined.js";
-import { type Game, gameOf } from "./game.js";
+import { bindPlayers, type Game, gameOf } from "./game.js";
 import { equilibriumSchema, type FilledEquilibriumSpec, type GameLearner, gameLearnerSchema, PLAYERS } from "./spec.js";
 
 export interface Plan {
@@ -34,12 +34,14 @@ export async function planEquilibrium(input: unknown, reading: Reading): Promise
   const { rounds, seed } = spec;
   const learner = typeof spec.learner === "string" ? check(gameLearnerSchema, { name: spec.learner }) : spec.learner;
   const game = await gameOf(spec, reading);
-  const sources = game.sources.map((_, own) => lossesOf(game, own));
+  const sources: Measured[] = [];
+  for (const own of PLAYERS.keys()) sources.push(await withPauses(lossesOf(game, own), reading.signal));
   if (game.continuum) refuseUndefined(game.continuum.losses[0], game.continuum.regions, game.field);
 
   const unit = unitFor(Math.max(...sources.map(({ steepness }) => steepness.range)));
   const scales = { x: 0, y: 0 };
-  const players = sources.map((source, own): Player => {
+  const players: Player[] = [];
+  for (const [own, source] of sources.entries()) {
     const { set, steepness } = source;
     const mine = learnerOf(learner, PLAYERS[own]);
     const setting = { set, rounds, losses: steepness, field: "learner" };
@@ -48,8 +50,9 @@ export async function planEquilibrium(input: unknown, reading: Reading): Promise
     const scale = scaleOf(mine, setting, noise);
     scales[PLAYERS[own]] = scale;
     const rule = ruleOf(mine, scale, setting, unit, optimistic ? learner.guess : "none");
-    return { actions: set.actions, losses: inUnits(source, unit, game.field), rule };
-  });
+    const losses = await withPauses(inUnits(source, unit, game.field), reading.signal);
+    players.push({ actions: set.actions, losses, rule });
+  }
   const job = equilibriumJob({ seed, rounds, players: [players[0], players[1]] });
   const affordable = 2 ** Math.floor(Math.log2(DEFAULT_WORK / job.work));
   const filled = {
@@ -62,18 +65,18 @@ export async function planEquilibrium(input: unknown, reading: Reading): Promise
 }
 
 /** What one player learns from. */
-function lossesOf({ sources, continuum, field, describe }: Game, own: number): Measured {
-  const [source, opponent] = [sources[own], sources[1 - own]];
+function* lossesOf({ sources, continuum, field, describe }: Game, own: number): Pausable<Measured> {
+  const source = sources[own];
   const refuse: Refusal = (row, action, value) => {
     const where = own === 0 ? describe(action, row) : describe(row, action);
     throw new InputError(field, `${describeRefused(value)} at ${where}`);
   };
-  if (!continuum) return { ...source, steepness: steepnessOf(source, refuse) };
-  const bindings = {
-    ...bindAxes(PLAYERS[own], source.set, "column"),
-    ...bindAxes(PLAYERS[1 - own], opponent.set, "row"),
-  };
-  return withoutOffset(source, continuum.losses[own], bindings, refuse);
+  if (!continuum) return { ...source, steepness: yield* steepnessOf(source, refuse) };
+  const bindings = bindPlayers(
+    own,
+    sources.map(({ set }) => set),
+  );
+  return yield* withoutOffset(continuum.losses[own], bindings, source, refuse);
 }
 
 function learnerOf(learner: GameLearner, player: "x" | "y"): LearnerObject {

@@ -3,6 +3,7 @@
  * quarter of the way across the box. On [−1, 1] it is max(0, ½ − |x − a_t|).
  */
 import { parseFormula } from "../../expression/parse.js";
+import type { Pausable } from "../../pause.js";
 import type { ActionSet } from "../actions.js";
 import type { LossProgram } from "../job.js";
 import { diameterOf } from "../learners.js";
@@ -15,9 +16,9 @@ export interface Chase {
   factor: number;
 }
 
-export function chase(set: ActionSet, points: number, rounds: number): Chase {
+export function* chase(set: ActionSet, points: number, rounds: number): Pausable<Chase> {
   const indices = set.actions.coordinates.map((axis) => axis.map((at) => Math.round((at + 0.5) * (points - 1))));
-  const plays = leaderPlays(indices, points, rounds);
+  const plays = yield* leaderPlays(indices, points, rounds);
   const bindings: Record<string, Binding> = {};
   const offsets = indices.map((values, axis) => {
     bindings[`i${axis}`] = { kind: "column", values };
@@ -29,7 +30,7 @@ export function chase(set: ActionSet, points: number, rounds: number): Chase {
   return { whole: compileProgram(tent, bindings), factor: diameterOf(set) / indices.length / (4 * (points - 1)) };
 }
 
-function leaderPlays(indices: Float64Array[], points: number, rounds: number): Uint32Array {
+function* leaderPlays(indices: Float64Array[], points: number, rounds: number): Pausable<Uint32Array> {
   const sums = new Float64Array(indices[0].length);
   const plays = new Uint32Array(rounds);
   for (let row = 1; row < rounds; row++) {
@@ -41,6 +42,7 @@ function leaderPlays(indices: Float64Array[], points: number, rounds: number): U
       if (sums[k] < sums[leader]) leader = k;
     }
     plays[row] = leader;
+    yield;
   }
   return plays;
 }

@@ -4,30 +4,34 @@ import { Graph } from "../../expression/graph.js";
 import type { Formula } from "../../expression/operations.js";
 import { parseFormula } from "../../expression/parse.js";
 import { LIMITS } from "../../limits.js";
+import type { Pausable } from "../../pause.js";
 import { type ActionSet, type Box, bindAxes, describePoint, pointOf } from "../actions.js";
 import { refuseUndefined } from "../equilibrium/defined.js";
-import { describeRefused, isRandom, type Measured, sampleDraws, tabulated } from "../losses.js";
+import { describeRefused, type Measured, sampleDraws } from "../losses.js";
 import { withoutOffset } from "../offset.js";
-import { type Binding, compileProgram } from "../program.js";
-
-export type { Measured };
+import type { Binding } from "../program.js";
 
 /** @param rows More than `rounds` repeats the last round, for a guess that is asked once more. */
-export function formulaLosses(text: string, set: ActionSet, rounds: number, rows: number, field: string): Measured {
+export function* formulaLosses(
+  text: string,
+  set: ActionSet,
+  rounds: number,
+  rows: number,
+  field: string,
+): Pausable<Measured> {
   const bindings: Record<string, Binding> = {
     ...bindAxes("x", set, "column"),
-    t: { kind: "row", values: Float64Array.from({ length: rows }, (_, row) => Math.min(rounds, row + 1)) },
+    t: { kind: "row", values: new Float64Array(rows).map((_, row) => Math.min(rounds, row + 1)) },
     T: { kind: "number", value: rounds },
     ...drawsIn(text, field),
   };
   const formula = parseFormula(text, Object.keys(bindings), field);
-  const program = compileProgram(formula, bindings);
-  const whole = { losses: tabulated({ losses: program, rows, set }), rows, set };
-  const measured = withoutOffset(whole, formula, bindings, (row, action, value) => {
+  const isRandom = formula.some((node) => node.kind === "variable" && "index" in bindings[node.name]);
+  const measured = yield* withoutOffset(formula, bindings, { rows, set }, (row, action, value) => {
     const place = `${describePoint("x", pointOf(set, action))}, t = ${row + 1}`;
     throw new InputError(
       field,
-      `the formula ${describeRefused(value)} at ${place}${isRandom(program) ? ", for some draws" : ""}`,
+      `the formula ${describeRefused(value)} at ${place}${isRandom ? ", for some draws" : ""}`,
     );
   });
   refuseHoles(formula, bindings, set, field);

@@ -1,5 +1,6 @@
 /** From a `regret` spec to numbers: checks it, reads its losses, tunes its learners, and makes the job. */
 import type { Reading } from "../../io/reading.js";
+import { withPauses } from "../../pause.js";
 import { check } from "../../spec/check.js";
 import { distinctLabels } from "../../spec/fields.js";
 import { type RegretJob, regretJob } from "../job.js";
@@ -25,12 +26,17 @@ export async function planRegret(input: unknown, reading: Reading): Promise<Regr
   const { set, rows: rounds, steepness, unit } = sequence;
   const given = (spec.learners ?? (set.actions.shape ? ON_A_BOX : ON_A_TABLE)).map(learnerObject);
   const labels = distinctLabels(given);
+  const guesses: Guess[] = [];
+  for (const [index, learner] of given.entries()) {
+    guesses.push(
+      learner.name === "optimistic-ftpl"
+        ? await withPauses(guessOf(learner.guess, sequence, `learners[${index}].guess`), reading.signal)
+        : { guess: "none", error: steepness },
+    );
+  }
   const tuned = given.map((learner, index) => {
     const setting = { set, rounds, losses: steepness, field: `learners[${index}]` };
-    const { guess, error }: Guess =
-      learner.name === "optimistic-ftpl"
-        ? guessOf(learner.guess, sequence, `${setting.field}.guess`)
-        : { guess: "none", error: steepness };
+    const { guess, error } = guesses[index];
     const scale = scaleOf(learner, setting, error.slope * Math.sqrt(rounds));
     return {
       filled: { ...learner, label: labels[index], ...(learner.name === "ftl" ? {} : { scale }) },

@@ -4,12 +4,13 @@ import { InputError } from "../../errors.js";
 import { formatCount } from "../../format.js";
 import type { Reading } from "../../io/reading.js";
 import { LIMITS } from "../../limits.js";
+import { type Pausable, withPauses } from "../../pause.js";
 import { type ActionSet, type Box, defaultGrid, gridOn, tableActions } from "../actions.js";
 import type { Losses } from "../job.js";
-import { describeRefused, divided, inUnits, steepnessOf, tabulated, unitFor } from "../losses.js";
+import { describeRefused, divided, inUnits, type Measured, steepnessOf, tabulated, unitFor } from "../losses.js";
 import { tableOf } from "../table.js";
 import { chase } from "./chase.js";
-import { formulaLosses, type Measured } from "./formula.js";
+import { formulaLosses } from "./formula.js";
 import type { RegretResult } from "./result.js";
 import type { CheckedRegretSpec } from "./spec.js";
 
@@ -32,24 +33,27 @@ export async function sequenceOf(spec: CheckedRegretSpec, reading: Reading): Pro
   if (!domain) throw new InputError("domain", "missing; a formula needs [low, high] for each axis, such as [[-1, 1]]");
   const grid = spec.grid ?? defaultGrid(domain.length);
   const set = gridOn(domain, grid, "grid");
-  const sequence =
-    typeof losses === "string"
-      ? withUnit(formulaLosses(losses, set, rounds, rounds, "losses"))
-      : chaseSequence(set, grid, rounds);
-  return { ...sequence, filled: { domain, grid } };
+  const sequence = typeof losses === "string" ? formulaSequence(losses, set, rounds) : chaseSequence(set, grid, rounds);
+  return { ...(await withPauses(sequence, reading.signal)), filled: { domain, grid } };
 }
 
-function withUnit(measured: Measured): Omit<Sequence, "filled"> {
+type Making = Pausable<Omit<Sequence, "filled">>;
+
+function* withUnit(measured: Measured): Making {
   const unit = unitFor(measured.steepness.range);
-  return { ...measured, unit, scaled: inUnits(measured, unit, "losses") };
+  return { ...measured, unit, scaled: yield* inUnits(measured, unit, "losses") };
 }
 
-function chaseSequence(set: ActionSet, points: number, rows: number): Omit<Sequence, "filled"> {
-  const { whole, factor } = chase(set, points, rows);
+function* formulaSequence(text: string, set: ActionSet, rounds: number): Making {
+  return yield* withUnit(yield* formulaLosses(text, set, rounds, rounds, "losses"));
+}
+
+function* chaseSequence(set: ActionSet, points: number, rows: number): Making {
+  const { whole, factor } = yield* chase(set, points, rows);
   const power = unitFor(points - 1);
-  const source = { losses: tabulated({ losses: divided(whole, 1 / factor), rows, set }), rows, set };
-  const scaled = inUnits({ losses: tabulated({ losses: whole, rows, set }), rows, set }, power, "losses");
-  return { ...source, steepness: steepnessOf(source, refuseEntry), scaled, unit: factor * power };
+  const source = { losses: yield* tabulated({ losses: divided(whole, 1 / factor), rows, set }), rows, set };
+  const scaled = yield* inUnits({ losses: yield* tabulated({ losses: whole, rows, set }), rows, set }, power, "losses");
+  return { ...source, steepness: yield* steepnessOf(source, refuseEntry), scaled, unit: factor * power };
 }
 
 async function tableSequence(
@@ -73,9 +77,10 @@ async function tableSequence(
   }
   const losses: Losses = { kind: "table", values: table.values.subarray(0, rows * table.cols) };
   const source = { losses, rows, set: tableActions(table.cols) };
+  const steepness = await withPauses(steepnessOf(source, refuseEntry), reading.signal);
   const { colNames, rowNames } = table;
   return {
-    ...withUnit({ ...source, steepness: steepnessOf(source, refuseEntry) }),
+    ...(await withPauses(withUnit({ ...source, steepness }), reading.signal)),
     filled: {},
     names: colNames || rowNames ? { actions: colNames, rounds: rowNames?.slice(0, rows) } : undefined,
   };
