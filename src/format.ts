@@ -22,6 +22,11 @@ export function formatChance(chance: number): string {
   return chance > 0 && chance < 1e-4 ? chance.toExponential(0) : formatShare(chance);
 }
 
+/** Whether a chance rests on so few instances, about 16, that even its first digit is in doubt. */
+export function isRough(chance: number, stderr: number): boolean {
+  return stderr > chance / 4;
+}
+
 export function formatList(items: readonly string[], conjunction = "and"): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }

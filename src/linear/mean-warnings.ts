@@ -2,6 +2,8 @@
 import type { Summary } from "../engine/summary.js";
 import { formatCount, formatList } from "../format.js";
 import { unusedBecause } from "./curves.js";
+import { chosenParameters } from "./methods/chosen.js";
+import { takesMargin } from "./methods/index.js";
 import type { Plan } from "./plan.js";
 import type { MethodResult, Metric } from "./result.js";
 
@@ -45,19 +47,34 @@ function infinite(methods: MethodResult[]): string[] {
   return where ? [`Student entries have heavy tails: ${where}. Read the median and the quantiles.`] : [];
 }
 
-function unreliable({ spec, problem, job }: Plan, methods: MethodResult[]): string[] {
-  const where = byMetric(methods, "can be believed only up to", (method, metric) => {
+function unreliable(plan: Plan, methods: MethodResult[]): string[] {
+  const { spec, job } = plan;
+  function lastBelieved(method: MethodResult, metric: Metric): number | undefined {
     const { reliableUntil, infiniteFrom = spec.steps + 1 } = method[metric];
     return reliableUntil < infiniteFrom - 1 ? reliableUntil : undefined;
-  });
+  }
+  const where = byMetric(methods, "can be believed only up to", lastBelieved);
   if (!where) return [];
+  const doubted = spec.methods.filter((_, index) =>
+    NAMES.some(([metric]) => lastBelieved(methods[index], metric) !== undefined),
+  );
   const remedy = job.tails
     ? "The planted instances did not measure it either: plant more with tails, or read the median."
     : spec.tails === "off"
       ? "Read the median, or leave tails on auto, which plants such instances where it can."
-      : // Where the law is exact no eigenvalue lies beyond its edge, so the tail is bounded and a margin does nothing.
-        `Read the median, or run more instances${problem.lawIsExact ? "." : "; if those do not help, a margin may."}`;
+      : `Read the median, or run more instances${marginAdvice(plan, doubted)}.`;
   return [`A few slow instances carry the mean: ${where}. Beyond that it may be far larger. ${remedy}`];
+}
+
+function marginAdvice({ problem, spec: { steps } }: Plan, doubted: Plan["spec"]["methods"]): string {
+  // No eigenvalue lies beyond the edge of such a law, so the tail is bounded and a margin does nothing.
+  if (problem.lawIsExact || problem.listed) return "";
+  // Nor does it move a number that the user has chosen.
+  const helped = doubted.filter(
+    (method) => takesMargin(method) && chosenParameters(method, { problem, steps }).every((key) => key === "law"),
+  );
+  const labels = formatList(helped.map(({ label }) => label));
+  return labels && `; if those do not help, a larger margin for ${labels} may`;
 }
 
 function unplanted(plan: Plan, summary: Summary): string[] {

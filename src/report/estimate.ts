@@ -1,5 +1,5 @@
 /** The table and the long form of an `estimate` result. */
-import { formatChance, formatCount } from "../format.js";
+import { formatChance, formatCount, isRough } from "../format.js";
 import { type Curve, type EstimateResult, METRICS, STATISTICS, type Statistics } from "../linear/result.js";
 import { comparisonRows, comparisonSentence } from "./comparison.js";
 import { formatAt } from "./curve.js";
@@ -40,6 +40,9 @@ export function standingsText(result: EstimateResult, width: number): string[] {
   const legend = [
     "±: standard error.",
     ...shown.flatMap(({ heading, meaning }) => (meaning ? `${heading}: ${meaning}.` : [])),
+    ...(standings.some((standing) => chanceCell(standing).startsWith("~"))
+      ? ["~: rests on few instances, with a standard error of over a quarter."]
+      : []),
     ...(standings.some((standing) => standing.step < spec.steps)
       ? [`Methods are compared at equal cost; --json has all ${counted(spec.steps, "step")}.`]
       : []),
@@ -73,8 +76,7 @@ function columnsOf({ spec, methods }: EstimateResult): Column[] {
     { heading: "median", cell: ({ method, step }) => formatAt(method.dist.median, step) },
     {
       heading: "diverges",
-      cell: ({ method: { divergence }, step }) =>
-        divergence.mean[step] ? formatChance(divergence.mean[step]) : "not seen",
+      cell: chanceCell,
       meaning: "the chance of ending farther than the start",
     },
     { heading: "E dist²", cell: ({ method, step }) => meanCell(method.dist2, step) },
@@ -89,6 +91,11 @@ function columnsOf({ spec, methods }: EstimateResult): Column[] {
       meaning: `median evaluations to reach distance ${spec.tolerance}`,
     },
   ];
+}
+
+function chanceCell({ method: { divergence }, step }: Standing): string {
+  const [chance, stderr] = [divergence.mean[step], divergence.stderr[step]];
+  return chance ? `${isRough(chance, stderr) ? "~" : ""}${formatChance(chance)}` : "not seen";
 }
 
 function meanCell(statistics: Statistics, step: number): string {

@@ -1,5 +1,6 @@
 /** What a reader must know before using a fitted method. */
 import { formatCount, formatNumber, formatShare } from "../../format.js";
+import { LARGEST_MARGIN } from "../methods/method.js";
 import type { EstimateResult } from "../result.js";
 import type { Split } from "./split.js";
 
@@ -11,14 +12,16 @@ export function fitWarnings(split: Split, validation: EstimateResult, margin: nu
   return [...divergence(split, validation, margin), ...tooFew(split)];
 }
 
-function divergence({ training }: Split, { spec, methods }: EstimateResult, margin: number): string[] {
+function divergence({ own, training }: Split, { spec, methods }: EstimateResult, margin: number): string[] {
   const share = methods[0].worseThanStart[spec.steps];
   if (share === 0) return [];
+  const more = own ? "Fit to more matrices" : "Fit to more instances";
+  const wider = margin < LARGEST_MARGIN ? `, or try a margin above ${formatNumber(margin, 2)}` : "";
   const caveat =
     training.problem.spectrum === "complex" ? " Neither helps against eigenvalues that stray to the left of 0." : "";
   return [
     `The fitted method diverges on ${formatShare(share)} of the validation's instances: they end farther from the ` +
-      `solutions than they began. Fit to more matrices, or try a margin above ${formatNumber(margin, 2)}.${caveat}`,
+      `solutions than they began. ${more}${wider}.${caveat}`,
   ];
 }
 
@@ -31,7 +34,7 @@ function tooFew({ own, training }: Split): string[] {
   }
   if (seen >= FEWEST_SEEN && unseen >= FEWEST_HELD_OUT) return [];
   return [
-    `There are too few matrices: ${formatCount(seen)} to fit to and ${formatCount(unseen)} to validate on, where it ` +
+    `There are too few ${own ? "matrices" : "instances"}: ${formatCount(seen)} to fit to and ${formatCount(unseen)} to validate on, where it ` +
       `takes ${FEWEST_SEEN} and ${FEWEST_HELD_OUT}. The method may diverge on others although the validation looks good.`,
   ];
 }

@@ -35,8 +35,10 @@ export function defineMethod<const Name extends string, Parameters extends z.cor
   return { schema: fields({ name: z.literal(about.name), label, ...about.parameters }).describe(about.summary), tune };
 }
 
+export const LARGEST_MARGIN = 1000;
+
 /** The parameters of every method that is tuned from a law. */
-export const tuning = { law: lawSchema.optional(), margin: z.number().min(0).max(1000).optional() };
+export const tuning = { law: lawSchema.optional(), margin: z.number().min(0).max(LARGEST_MARGIN).optional() };
 export const stepSize = z.number().positive().optional();
 
 /** A number, a formula in t, or a list whose first element is for t = 1. */

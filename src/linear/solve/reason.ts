@@ -4,13 +4,14 @@ import { lawOf } from "../laws/index.js";
 import type { Course } from "./course.js";
 import type { Stop } from "./result.js";
 
-export function reasonFor(stopped: Stop, course: Course): string {
+/** @param mostSteps That the method can take. */
+export function reasonFor(stopped: Stop, course: Course, mostSteps: number): string {
   const residual = formatNumber(course.relative(course.residual), 2);
   switch (stopped) {
     case "tolerance":
       return "The residual meets the tolerance.";
     case "steps":
-      return `All ${formatCount(course.budget)} steps are spent, at a residual of ${residual}.${conditionNote(course)} Allow more steps, or try ${rival(course)}.`;
+      return `All ${formatCount(course.budget)} steps are spent, at a residual of ${residual}.${conditionNote(course)} ${course.budget < mostSteps ? "Allow more steps, or" : "The method has no more, so"} try ${rival(course)}.`;
     case "least-squares":
       return `No x does better than a residual of ${residual}, as far as f64 can tell: b lies outside the range of A, or A is too near singular to show otherwise. x is a least-squares solution.`;
     case "rounding":
@@ -34,5 +35,5 @@ function conditionNote({ phases }: Course): string {
 
 function rival({ phases, system }: Course): string {
   const adaptive = system.structure === "general" ? "gmres" : "conjugate-gradient";
-  return phases.at(-1)?.method === adaptive ? "a preconditioner" : adaptive;
+  return phases.at(-1)?.method === adaptive ? "preconditioning the system yourself" : adaptive;
 }

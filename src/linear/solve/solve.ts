@@ -23,7 +23,7 @@ export async function solve(input: SolveSpec, options: Options, reading: Reading
   await prepareMethod(method, "method", reading);
   const warnings: string[] = [];
   const system = await systemOf(spec, reading, warnings);
-  const steps = spec.steps ?? listedSteps(method);
+  const steps = spec.steps ?? Math.max(1, Math.min(DEFAULT_STEPS, mostSteps(method)));
   const course = new Course(system, spec.tolerance, steps, warnings, {
     signal,
     onSteps: (done): void => onProgress?.({ done, total: steps, backend: source.backend }),
@@ -33,7 +33,7 @@ export async function solve(input: SolveSpec, options: Options, reading: Reading
   course.finish();
 
   const stopped = course.solved ? "tolerance" : ended;
-  const reason = reasonFor(stopped, course);
+  const reason = reasonFor(stopped, course, mostSteps(method));
   const x = Array.from(course.x);
   if (!course.solved) warnings.push(`Not converged. ${reason}`);
   return {
@@ -51,9 +51,10 @@ export async function solve(input: SolveSpec, options: Options, reading: Reading
   };
 }
 
-function listedSteps(method: MethodObject): number {
+/** A list of coefficients ends. */
+function mostSteps(method: MethodObject): number {
   const lists = Object.values(method).filter(Array.isArray);
-  return Math.max(1, Math.min(DEFAULT_STEPS, ...lists.map(({ length }) => length)));
+  return Math.min(...lists.map(({ length }) => length));
 }
 
 function runMethod(course: Course, method: MethodObject): Promise<Stop> {

@@ -93,11 +93,17 @@ function tableFor(course: Course, method: MethodObject, law: LawSpec, of?: Targe
   return table;
 }
 
-export function needsSquare({ name }: MethodObject): InputError {
-  return new InputError("method", `${name} needs a square matrix; average-case and conjugate-gradient take any`);
+export function needsSquare(method: MethodObject): InputError {
+  const rivals = `${untuned("average-case", method)} and conjugate-gradient`;
+  return new InputError("method", `${method.name} needs a square matrix; ${rivals} take any`);
 }
 
-export function needsTranspose({ name }: MethodObject): InputError {
-  const reason = "would need the transpose of this operator; give it as a matrix, or use average-case or gmres";
-  return new InputError("method", `${name} ${reason}`);
+export function needsTranspose(method: MethodObject): InputError {
+  const remedy = `give it as a matrix, or use ${untuned("average-case", method)} or gmres`;
+  return new InputError("method", `${method.name} would need the transpose of this operator; ${remedy}`);
+}
+
+/** A method that is advised in its own place was refused for its law. */
+function untuned(advised: MethodObject["name"], { name }: MethodObject): string {
+  return advised === name ? `${advised} with no law` : advised;
 }
