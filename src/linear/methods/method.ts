@@ -5,7 +5,7 @@ import { fields, label } from "../../spec/fields.js";
 import { AIMS, type Aim } from "../laws/aims.js";
 import { type LawSpec, lawOf, lawSchema } from "../laws/index.js";
 import type { Interval, Law } from "../laws/law.js";
-import type { Problem, Region } from "../problems/problem.js";
+import type { Problem } from "../problems/problem.js";
 import type { Adaptive } from "../procedure.js";
 import type { Schedule, Target } from "../table.js";
 
@@ -75,22 +75,18 @@ export function assume(spec: Tuning, problem: Problem): Assumption {
     ? { min: known.min, max: known.max * (1 + (spec.margin ?? 0)) ** 2 }
     : { min: min * min, max: max * max };
   const real: Assumption["real"] = law.real ? { on: "operator", min, max } : { on: "hamiltonian", ...hamiltonian };
-  const closer = (!spec.law && regionOf(problem)?.radius) || Infinity;
+  const closer = (!spec.law && problem.region?.radius) || Infinity;
   return { law, on: "operator", hamiltonian, radius: Math.min(max, closer * (1 + (spec.margin ?? 0))), real };
 }
 
 /** A problem's own list is not filled in: it may be long, and running the spec again finds it anew. */
 export function aimingAt(aim: Aim): (spec: Tuning, context: Context) => Tuned<Tuning> {
   return (spec, { problem, steps }) => {
+    // On an ellipse, the other two keep a vector for every step.
     const isTooLong = steps > LIMITS.longSteps && aim !== "worstCase";
-    const chosen = spec.law ?? regionOf(problem)?.laws[aim][isTooLong ? "short" : "best"] ?? problem.law;
+    const chosen = spec.law ?? problem.region?.laws[aim][isTooLong ? "short" : "best"] ?? problem.law;
     const { law, on } = assume({ ...spec, law: chosen }, problem);
     const filled = { ...(chosen.kind !== "eigenvalues" && { law: chosen }), margin: spec.margin ?? 0 };
     return { filled, on, schedule: AIMS[aim](law) };
   };
-}
-
-/** A law that the user gave the problem comes first. */
-function regionOf({ region, law, lawIsAssumed }: Problem): Region | undefined {
-  return lawIsAssumed && law.kind === "circle" ? region : undefined;
 }
