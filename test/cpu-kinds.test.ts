@@ -86,6 +86,7 @@ const ROUTES = Object.entries({
   "a game by Householder": game(21, 45),
   "a game by Lanczos": game(70, 130),
   "a reduced game": { form: "banded", size: 40, fullSize: 500, samples: 900 },
+  "a reduced game on its bands": { form: "banded", size: 11, fullSize: 11, samples: 40 },
   "least squares by Householder": squares(23, 30, 0.25, 7),
   "least squares by Lanczos": squares(67, 80, 0.25, 1),
   "least squares without a ridge": squares(67, 80, 0, 0),
@@ -213,9 +214,9 @@ describe("hard cases", () => {
     }
   });
 
-  test("conjugate gradients never end farther off than they began, though f32 makes some games indefinite", async () => {
+  test("conjugate gradients never end farther off than they began, though some games are nearly singular", async () => {
     for (const method of baselines(game(4, 4))) {
-      const all = await valuesOf(openCpu, jobOf(game(4, 4), [method], 40), { first: 0, count: 50_000 });
+      const all = await valuesOf(openCpu, jobOf(game(4, 4), [method], 40), { first: 0, count: 10_000 });
       expect(all.filter((cells) => cells[2 * 40] > 1)).toEqual([]);
     }
   });

@@ -12,12 +12,10 @@ import { addScaled, dot, norm, type Space } from "./space.js";
 /** After a move that leaves more than this share of ‖r‖², r is nearly an old direction (Jiránek and Rozložník, 2010). */
 export const STALLED = 0.81;
 
-/** @param mayBeSingular Whether the space may hold a kernel, in which the error must be left alone. */
 export function* adapt(
   space: Space,
-  { minimise, keepsAll, period }: Adaptive,
+  { minimise, keepsAll, period, mayBeSingular }: Adaptive,
   steps: number,
-  mayBeSingular = false,
 ): Pausable<Curves> {
   const e = space.start.slice();
   const r = new Float64Array(e.length);

@@ -5,6 +5,7 @@ import {
   ensembleWork,
   type GameEnsemble,
   type HessenbergEnsemble,
+  mayBeSingular,
   type SquaresEnsemble,
 } from "./ensemble.js";
 import { krylovLength } from "./krylov.js";
@@ -66,12 +67,15 @@ export function cellsPerMethod(steps: number): number {
 export const NEVER = -1;
 
 export function linearJob(job: Omit<LinearJob, "task" | "cells" | "work">): LinearJob {
-  const { ensemble, steps, methods, pairs } = job;
+  const { ensemble, steps, pairs } = job;
+  const methods = job.methods.map((method) =>
+    method.kind === "adaptive" ? { ...method, mayBeSingular: mayBeSingular(ensemble) } : method,
+  );
   const products = methods.reduce((sum, method) => sum + productsOf(method, steps), 0);
   const combinations = methods.reduce((sum, method) => sum + 2 * steps * keptVectors(method, steps), 0);
   const cells = methods.length * cellsPerMethod(steps) + pairs.length;
   const work = ensembleWork(ensemble, steps, products) + combinations * ensemble.size + 50 * cells;
-  return { ...job, task: "estimate", cells, work };
+  return { ...job, task: "estimate", methods, cells, work };
 }
 
 export function plantedJob(job: Omit<PlantedJob, "task" | "cells" | "work" | "weighed" | "pairs">): PlantedJob {

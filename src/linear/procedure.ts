@@ -11,6 +11,8 @@ export interface Adaptive {
   keepsAll: boolean;
   /** Steps to a move. The steps between repeat the last point. */
   period: 1 | 2;
+  /** Whether the space may hold a kernel, in which the error must be left alone. `linearJob` sets it. */
+  mayBeSingular?: boolean;
 }
 
 export type Procedure = Table | LongTable | Adaptive;

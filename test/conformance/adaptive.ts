@@ -1,6 +1,7 @@
-/** Conjugate gradients and GMRES where the Krylov space ends early, and where eigenvalues are tiny beside the unit. */
+/** Conjugate gradients and GMRES on singular matrices, and where eigenvalues are tiny beside the unit. */
 import assert from "node:assert/strict";
-import { estimate } from "../../src/index.js";
+import { Matrix, pseudoInverse } from "ml-matrix";
+import { estimate, replay } from "../../src/index.js";
 import { type Check, curveTolerance, roundoff } from "./check.js";
 
 const methods = ["conjugate-gradient", "gmres"];
@@ -32,4 +33,28 @@ const tinyMatrix: Check = {
   },
 };
 
-export const adaptiveChecks = [...oneEigenvalue, tinyMatrix];
+const kernel: Check = {
+  name: "adaptive methods leave the error in a kernel alone, long after the rest is gone",
+  async run(options) {
+    const problem = { kind: "bilinear", rows: 3, cols: 3, entries: "rademacher" };
+    const left = [];
+    for (let instance = 0; instance < 6; instance++) {
+      const result = await replay({ problem, methods, steps: 120 }, instance, options);
+      const M = new Matrix(result.matrix);
+      const outside = (A, part) => {
+        const start = Matrix.columnVector(part);
+        return Matrix.sub(start, pseudoInverse(A, 1e-9).mmul(A).mmul(start)).norm() ** 2;
+      };
+      const expected = outside(M.transpose(), result.start.slice(0, 3)) + outside(M, result.start.slice(3));
+      left.push(expected);
+      for (const { label, dist2 } of result.methods)
+        assert.ok(
+          Math.abs(dist2[120] - expected) < curveTolerance(options, 6),
+          `${label}: ${dist2[120]}, not ${expected}`,
+        );
+    }
+    assert.ok(Math.max(...left) > 0.1);
+  },
+};
+
+export const adaptiveChecks = [...oneEigenvalue, tinyMatrix, kernel];

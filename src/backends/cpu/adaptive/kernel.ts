@@ -4,7 +4,6 @@
  */
 import { STALLED } from "../../../linear/adaptive.js";
 import type { Reach } from "../../../linear/engine.js";
-import { mayBeSingular } from "../../../linear/ensemble.js";
 import { blurIn, noiseIn } from "../../../linear/exhaustion.js";
 import { cellsPerMethod, type LinearJob, type PlantedJob } from "../../../linear/job.js";
 import { keptVectors } from "../../../linear/procedure.js";
@@ -24,7 +23,7 @@ const OTHER_VECTORS = 5;
 /** Fills the cells of the job's adaptive methods. It needs at least one. */
 export function adaptiveKernel(machine: Machine, job: LinearJob | PlantedJob, cellStride: number): BlockKernel {
   const { kernels } = machine;
-  const { ensemble, steps } = job;
+  const { steps } = job;
   const methods = job.methods.flatMap((method, index) =>
     method.kind === "adaptive" ? { ...method, offset: index * cellStride * cellsPerMethod(steps) } : [],
   );
@@ -32,7 +31,7 @@ export function adaptiveKernel(machine: Machine, job: LinearJob | PlantedJob, ce
     "planting" in job ? plantedLoader(machine, job) : loader(machine, job, reachesOf(methods, steps));
   const kept = Math.max(...methods.map((method) => keptVectors(method, steps)));
   const work = allocateVectors(machine, size, kept + OTHER_VECTORS);
-  kernels.setThresholds(noiseIn("f64"), mayBeSingular(ensemble) ? blurIn("f64") : 0, STALLED);
+  kernels.setThresholds(noiseIn("f64"), methods[0].mayBeSingular ? blurIn("f64") : 0, STALLED);
   return (first, count, output) => {
     for (let i = 0; i < count; i++) {
       load(first + i - (i % 4), i % 4);

@@ -5,7 +5,6 @@ import longSource from "../../../../shaders/linear/procedures/long.wgsl?raw";
 import turnsSource from "../../../../shaders/linear/procedures/turns.wgsl?raw";
 import type { Range } from "../../../engine/backend.js";
 import { STALLED } from "../../../linear/adaptive.js";
-import { mayBeSingular } from "../../../linear/ensemble.js";
 import { blurIn, noiseIn } from "../../../linear/exhaustion.js";
 import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../../linear/job.js";
 import { type Adaptive, degreeOf } from "../../../linear/procedure.js";
@@ -51,8 +50,8 @@ export function openKrylov(device: GPUDevice, sampling: LinearJob, route: Route,
   return openTurns(device, sampling, route, kernel, 0);
 }
 
-function adaptiveTurns(method: Adaptive, { steps, ensemble }: LinearJob): Turns {
-  const { on, minimise, keepsAll, period } = method;
+function adaptiveTurns(method: Adaptive, { steps }: LinearJob): Turns {
+  const { on, minimise, keepsAll, period, mayBeSingular } = method;
   const moves = degreeOf(method, steps);
   const directions = keepsAll ? moves : 2;
   return {
@@ -63,7 +62,7 @@ function adaptiveTurns(method: Adaptive, { steps, ensemble }: LinearJob): Turns 
       KEEPS_ALL: keepsAll,
       PERIOD: period,
       STALLED,
-      BLUR: mayBeSingular(ensemble) ? blurIn("f32") : 0,
+      BLUR: mayBeSingular ? blurIn("f32") : 0,
     },
     turns: moves + 1,
     slots: 2 * directions,
