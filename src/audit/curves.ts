@@ -41,7 +41,10 @@ export function* rerunMethod(
     curves.map((curve, q) => curve.map((log, t) => Math.abs(log - exact[q][t])));
 
   return function* (found): Pausable<Comparison> {
-    const differences = apart(found);
+    // A value that is too low is off by all of itself at most, however far its logarithm is.
+    const differences = found.map((curve, q) =>
+      curve.map((log, t) => Math.max(log - exact[q][t], -Math.expm1(log - exact[q][t]))),
+    );
     const faults = yield* unexplained(differences, function* (trial, until): Pausable<number[][]> {
       return apart(yield* run(until, F32_NOISE, trial));
     });

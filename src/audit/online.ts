@@ -165,7 +165,7 @@ function* gapOfPlays(
       const values = read(row, noDraws);
       for (let k = 0; k < means.length; k++) {
         means[k] += (count / rounds) * values[k];
-        largest = Math.max(largest, Math.abs(values[k]));
+        largest = Math.max(largest, Math.abs(values[k] - values[0]));
       }
       if (!followsFormulas || losses.kind !== "program") continue;
       formulaErrors(losses, row, noDraws, errors);

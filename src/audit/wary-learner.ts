@@ -6,7 +6,7 @@ import { type Losses, type Player, STABILITY_DRAWS } from "../online/job.js";
 import { F32_ROUNDOFF } from "./auditor.js";
 import { formulaErrors } from "./formula-error.js";
 
-/** The rounding of a loss from a table or a well-behaved formula, and of the noise, as a share of its size. */
+/** The rounding of a loss from a table or a well-behaved formula, as a share of its range; and of the noise. */
 export const LOSS_ROUNDING = 16 * F32_ROUNDOFF;
 
 /** What holds after a round. */
@@ -63,7 +63,7 @@ export class WaryLearner extends Learner {
     const { rule } = this.player;
     this.bound(this.player.losses, row, lossErrors);
     this.boundGuess(t);
-    const errorOf = (k: number): number => lossErrors[k] + LOSS_ROUNDING * (1 + Math.abs(losses[k]));
+    const errorOf = (k: number): number => lossErrors[k] + LOSS_ROUNDING * (1 + Math.abs(losses[k] - losses[played]));
     const before = this.allowances[t - 1];
     const widest = rivals.reduce((most, k) => Math.max(most, Math.abs(losses[k] - losses[played])), 0);
     // Only gradient descent plays by where it has been; the others go by the losses alone.
