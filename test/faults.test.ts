@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { findAdapter } from "../src/backends/webgpu/adapter.node.js";
 import { dispose, estimate, regret } from "../src/index.js";
 import { assertClose, curveTolerance } from "./conformance/check.js";
+import { destroyOwnDevices, ownDevice } from "./support/own-device.js";
 import { expectSameResult } from "./support/same.js";
 
 const SPEC = {
@@ -11,15 +11,8 @@ const SPEC = {
   instances: 80_000,
 };
 
-/** Dawn hangs if these are collected before their devices. */
-const opened = [];
-async function ownDevice() {
-  const { gpu, adapter } = await findAdapter({ software: true });
-  opened.push({ gpu, device: await adapter.requestDevice() });
-  return opened.at(-1).device;
-}
 afterEach(() => {
-  for (const { device } of opened.splice(0)) device.destroy();
+  destroyOwnDevices();
   process.removeAllListeners("worker");
   dispose();
 });

@@ -7,9 +7,10 @@ import { plantedRange } from "../linear/job.js";
 import { type Pausable, pause, withPauses } from "../pause.js";
 import type { Source } from "../tally.js";
 import { type Auditor, Budget, type Comparison, type Judge, joinComparisons, MOST_INSTANCES } from "./auditor.js";
+import { estimateAuditor } from "./estimate.js";
 import type { Findings } from "./findings.js";
 import { histogramFault } from "./histograms.js";
-import { estimateAuditor, krylovAuditor } from "./linear.js";
+import { krylovAuditor } from "./krylov.js";
 import { equilibriumAuditor, regretAuditor } from "./online.js";
 import { plantedCost, plantedFault } from "./planted.js";
 

@@ -20,7 +20,8 @@ export function logOfRoot({ value, exponent }: Wide): number {
 }
 
 /** By quantity, then step. */
-export type LogCurves = number[][];
+type LogCurves = number[][];
+export type CurvesJudge = (found: LogCurves) => Pausable<Comparison>;
 
 export function* rerunMethod(
   job: LinearJob,
@@ -28,7 +29,7 @@ export function* rerunMethod(
   subject: number,
   steps: number,
   budget: Budget,
-): Pausable<(found: LogCurves) => Pausable<Comparison>> {
+): Pausable<CurvesJudge> {
   const method = job.methods[subject];
   function* run(until: number, noise?: Noise, trial = 0): Pausable<LogCurves> {
     budget.spend(methodCost(job.ensemble, method, job.steps, until));

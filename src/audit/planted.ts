@@ -7,7 +7,7 @@ import type { Pausable } from "../pause.js";
 import { type Budget, describeFault } from "./auditor.js";
 import { plantingCost } from "./costs.js";
 import { logOfRoot } from "./curves.js";
-import { methodsCost, rerunMethods } from "./linear.js";
+import { methodsCost, rerunMethods } from "./estimate.js";
 import { plainBound } from "./shake.js";
 
 /** The sampler is what differs from a plain instance, and a few steps show it. */

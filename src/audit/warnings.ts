@@ -21,18 +21,22 @@ export function doubtWarnings(doubts: Doubt[], labels: string[], unit: "step" | 
     const own = doubts.filter((doubt) => doubt.subject === subject).sort((a, b) => a.from - b.from);
     return own.find(({ quantity }) => quantity !== "residual") ?? own.slice(0, 1);
   });
-  const places = (explained: boolean): string =>
-    formatList(
-      firsts
-        .filter((doubt) => doubt.explained === explained)
-        .map(
-          ({ subject, quantity, from }) => `${NAMES[quantity]} of ${labels[subject]} from ${unit} ${formatCount(from)}`,
-        ),
-    );
+  function places(explained: boolean): string {
+    const groups = new Map<string, Doubt[]>();
+    for (const doubt of firsts.filter((one) => one.explained === explained)) {
+      const key = `${doubt.quantity} ${doubt.from}`;
+      groups.set(key, [...(groups.get(key) ?? []), doubt]);
+    }
+    const clauses = Array.from(groups.values(), (alike) => {
+      const whose = formatList(alike.map(({ subject }) => labels[subject]));
+      return `${NAMES[alike[0].quantity]} of ${whose} from ${unit} ${formatCount(alike[0].from)}`;
+    });
+    return clauses.join(", and ");
+  }
   const [rounded, wrong] = [places(true), places(false)];
   return [
     ...(rounded
-      ? [`The precision floor of f32 shows: rounding changes ${rounded} by over ${100 * MATERIAL} %. ${remedy}`]
+      ? [`The precision floor of f32 shows: rounding changes ${rounded}, by over ${100 * MATERIAL} %. ${remedy}`]
       : []),
     ...(wrong
       ? [

@@ -1,9 +1,7 @@
-/** The audit of `estimate` and of `fit`. */
+/** The audit of `estimate`. */
 import { logRatio, type Wide } from "../engine/wide.js";
 import { drawInstance, type Instance } from "../linear/instance.js";
-import { cellsPerMethod, type KrylovJob, type LinearJob, NEVER } from "../linear/job.js";
-import { columnStart, krylovColumns, krylovLength } from "../linear/krylov.js";
-import type { Space } from "../linear/space.js";
+import { cellsPerMethod, type LinearJob, NEVER } from "../linear/job.js";
 import type { Pausable } from "../pause.js";
 import {
   type Auditor,
@@ -14,9 +12,9 @@ import {
   type Judge,
   joinComparisons,
 } from "./auditor.js";
-import { drawingCost, methodCost, productCost } from "./costs.js";
-import { logOfRoot, rerunMethod } from "./curves.js";
-import { F32_NOISE, plainBound, shaken, unexplained } from "./shake.js";
+import { drawingCost, methodCost } from "./costs.js";
+import { type CurvesJudge, logOfRoot, rerunMethod } from "./curves.js";
+import { plainBound } from "./shake.js";
 
 export function methodsCost(job: LinearJob, until: number): number {
   return job.methods.reduce((sum, method) => sum + methodCost(job.ensemble, method, job.steps, until), 0);
@@ -45,7 +43,7 @@ export function* rerunMethods(
   steps: number,
   budget: Budget,
 ): Pausable<(valueAt: Values) => Pausable<Comparison>> {
-  const judges: (ReturnType<typeof rerunMethod> extends Pausable<infer One> ? One : never)[] = [];
+  const judges: CurvesJudge[] = [];
   for (const subject of job.methods.keys()) judges.push(yield* rerunMethod(job, instance, subject, steps, budget));
   return function* (valueAt): Pausable<Comparison> {
     const parts: Comparison[] = [];
@@ -85,45 +83,4 @@ function pairFault({ pairs, cells }: LinearJob, valueAt: Values): string | undef
       return describeFault("the log₂ ratio of two methods", value, expected);
   }
   return undefined;
-}
-
-/**
- * A Krylov basis that loses its orthogonality differs from f64's, and yet gives as good a fit, which its validation
- * measures. So this looks for faults only, and `worst` is of the columns before the first that needs explaining.
- */
-export function krylovAuditor({ ensemble, seed, on, steps, symmetric }: KrylovJob, budget: Budget): Auditor {
-  const costOf = (until: number): number =>
-    until * productCost(ensemble, on) + 6 * krylovLength(until, symmetric) * ensemble.size;
-  const extent = budget.extentOf((until) => drawingCost(ensemble) + costOf(until), steps);
-  function* columnsOf({ evaluate, start }: Space, until: number): Pausable<Float64Array> {
-    budget.spend(costOf(until));
-    return yield* krylovColumns(evaluate, start, until, symmetric);
-  }
-  function* rerun(index: number): Pausable<Judge> {
-    budget.spend(drawingCost(ensemble));
-    const space = (yield* drawInstance(ensemble, seed, index)).space(on);
-    const length = extent.until ?? steps;
-    const exact = yield* columnsOf(space, length);
-    const scale = exact.reduce((most, entry) => Math.max(most, Math.abs(entry)), 1);
-    function apart(columns: ArrayLike<number>, count: number): number[] {
-      return Array.from({ length: count }, (_, k) => {
-        let most = 0;
-        for (let at = krylovLength(k, symmetric); at <= columnStart(k, symmetric) + k + 1; at++)
-          most = Math.max(most, Math.abs(columns[at] - exact[at]) / scale);
-        return most;
-      });
-    }
-    return function* (cells): Pausable<Comparison> {
-      const differences = apart(cells, length);
-      const [column] = yield* unexplained([differences], function* (trial, until): Pausable<number[][]> {
-        return [apart(yield* columnsOf(shaken(space, F32_NOISE, trial), until + 1), until + 1)];
-      });
-      const parted = differences.findIndex((difference, k) => difference > plainBound(k));
-      const worst = Math.max(0, ...differences.slice(0, parted < 0 ? length : parted));
-      if (column < 0) return { worst, doubts: [] };
-      const fault = `column ${column + 1} of the Krylov matrix is off by ${differences[column].toPrecision(2)} of its size`;
-      return { worst: differences[column], doubts: [], fault };
-    };
-  }
-  return { ...extent, rerun };
 }

@@ -1,0 +1,18 @@
+import { findAdapter } from "../../src/backends/webgpu/adapter.node.js";
+
+/** Dawn hangs if these are collected before their devices. */
+const opened = [];
+
+/** A real device of the caller's own, whose compiler first passes each shader through `rewrite`. */
+export async function ownDevice(rewrite = (code: string) => code) {
+  const { gpu, adapter } = await findAdapter({ software: true });
+  const device = await adapter.requestDevice();
+  opened.push({ gpu, device });
+  const create = device.createShaderModule.bind(device);
+  device.createShaderModule = ({ code }) => create({ code: rewrite(code) });
+  return device;
+}
+
+export function destroyOwnDevices() {
+  for (const { device } of opened.splice(0)) device.destroy();
+}
