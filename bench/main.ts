@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { describeMachine, findTargets } from "./machine.js";
 import { findJax } from "./python.js";
 import type { Suite } from "./suite.js";
+import { auditSuite } from "./suites/audit.js";
 import { checkpointSuite } from "./suites/checkpoint.js";
 import { estimateSuite } from "./suites/estimate.js";
 import { jaxJsSuite } from "./suites/jax-js.js";
@@ -18,6 +19,7 @@ const SUITES = new Map<string, Suite>([
   ["jax-js", jaxJsSuite],
   ["scaling", scalingSuite],
   ["tails", tailsSuite],
+  ["audit", auditSuite],
   ["own", ownSuite],
   ["regret", regretSuite],
   ["equilibrium", equilibriumSuite],

@@ -67,7 +67,12 @@ describe("a GPU that is wrong", () => {
   const PLANTED = { ...ESTIMATE, tails: 16 };
   test.each([
     ["a method's sum", ESTIMATE, BROKEN_SUM, /of methods\[0\] at step \d is [\d.]+ where f64 gives/],
-    ["a histogram", ESTIMATE, ["bins[at", "bins[1u + at"], /histogram/],
+    [
+      "a histogram",
+      ESTIMATE,
+      ["Bin(first + i32(slot), count, sum,", "Bin(first + i32(slot), count, 2u * sum,"],
+      /histogram/,
+    ],
     [
       "a weighted sum",
       PLANTED,
