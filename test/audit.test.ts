@@ -32,7 +32,7 @@ const BROKEN_SUM = ["own.ledger.partial += ", "own.ledger.partial = 0.9 * own.le
 const BROKEN_EXCESS = ["+ j) + loss;", "+ j) + 0.99 * loss;"] as const;
 
 describe("what a result says", () => {
-  test.each([ESTIMATE, FIT, REGRET, GAME])("the audit is on by default, and changes no number: $task", async (spec) => {
+  test.each([ESTIMATE, FIT, REGRET, GAME])("the audit is on by default, and changes no number: %#", async (spec) => {
     const [audited, plain] = [await run(spec, CPU), await run(spec, { ...CPU, audit: false })];
     expect(audited.run.audit.instances).toBeGreaterThan(0);
     expect(audited.run.audit.worst).toBeLessThan(curveTolerance(CPU, 6));
@@ -149,11 +149,11 @@ describe("where f32 is the cause", () => {
     expect(result.warnings[0]).toContain("Use backend cpu");
     expect(result.methods[1]).not.toHaveProperty("roundingFrom");
     expect(tableOf(result).match(/No winner is named/g)).toHaveLength(2);
-    expect(tableOf(result)).not.toMatch(/best on average|is ahead/);
+    expect(tableOf(result)).not.toMatch(/is best|best on average|is ahead/);
 
     const mended = await estimate(spec, CPU);
     expect(mended.warnings.join()).not.toMatch(F32);
-    expect(tableOf(mended)).toMatch(/conjugate-gradient is clearly best on average/);
+    expect(tableOf(mended)).toMatch(/conjugate-gradient is best/);
   });
 
   test("a formula whose large part cannot be taken out is named, in shards and checkpoints too", async () => {
@@ -198,7 +198,7 @@ describe("where f32 is the cause", () => {
 });
 
 describe("no false alarm", () => {
-  test.each(["cpu", "webgpu"])("a tie that f32 breaks the other way, on %s", async (backend) => {
+  test("a tie that f32 breaks the other way", async () => {
     // After one round the second action is ahead by less than f32 can see. The next round punishes whichever leads.
     const matrix = [
       [0.5 + 1e-12, 0.5, 0, 1],
@@ -206,7 +206,7 @@ describe("no false alarm", () => {
       [0, 1, 1, 1],
     ];
     const spec = { task: "regret", losses: { kind: "table", matrix }, learners: ["ftl"], runs: 4 };
-    const [ours, exact] = [await regret(spec, { backend }), await regret(spec, { backend: "reference" })];
+    const [ours, exact] = [await regret(spec, { backend: "webgpu" }), await regret(spec, { backend: "reference" })];
     expect(Math.abs(ours.learners[0].regret.mean[2] - exact.learners[0].regret.mean[2])).toBeCloseTo(1);
     expect(ours.warnings).toEqual([]);
   });

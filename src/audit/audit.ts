@@ -37,7 +37,7 @@ export class Audit {
     if (source.audit || !pace) return { runner, source };
     const seconds = (SHARE_OF_RUN * this.instances * job.work) / (runner.slots * runner.speed * pace.headroom);
     const budget = new Budget(1e9 * Math.min(MOST_SECONDS, pace.leastSeconds + seconds));
-    const trial = new Trial(job, runner, budget, backend === "webgpu");
+    const trial = new Trial(job, runner, budget, backend);
     const pass = (findings: Findings): void => {
       this.passed.set(device, findings);
       source.audit = findings;
@@ -79,14 +79,13 @@ export class Audit {
 class Trial {
   private readonly auditor: Auditor;
 
-  /** @param isGpu A driver may miscompile any kernel, while WebAssembly gives the same bits everywhere. */
   constructor(
     private readonly job: AnyJob,
     private readonly runner: Runner,
     private readonly budget: Budget,
-    private readonly isGpu: boolean,
+    private readonly backend: BackendName,
   ) {
-    this.auditor = auditorFor(job, budget);
+    this.auditor = auditorFor(job, budget, backend);
   }
 
   /** Starts on the first instance while the back end computes. */
@@ -96,7 +95,8 @@ class Trial {
     ready.catch(() => {});
     return async (leading, summary): Promise<Findings> => {
       const { fault, ...findings } = await withPauses(this.compare(range.first, await ready, leading), signal);
-      if (!this.isGpu) return findings;
+      // A driver may miscompile any kernel, while WebAssembly gives the same bits everywhere.
+      if (this.backend !== "webgpu") return findings;
       const reason =
         fault ??
         (summary && (await withPauses(histogramFault(summary, leading), signal))) ??
@@ -157,8 +157,8 @@ function confirmed(faults: (string | undefined)[]): string | undefined {
   return found.length >= Math.min(2, faults.length) ? found[0] : undefined;
 }
 
-function auditorFor(job: AnyJob, budget: Budget): Auditor {
-  if (job.task === "estimate") return estimateAuditor(job, budget);
+function auditorFor(job: AnyJob, budget: Budget, backend: BackendName): Auditor {
+  if (job.task === "estimate") return estimateAuditor(job, budget, backend);
   if (job.task === "krylov") return krylovAuditor(job, budget);
   return job.task === "regret" ? regretAuditor(job, budget) : equilibriumAuditor(job, budget);
 }

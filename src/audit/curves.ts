@@ -1,4 +1,5 @@
 /** Compares one method's dist and ‖F‖ on one instance with f64. Curves are logarithms, so differences are relative. */
+import { type BackendName, iteratesInF64 } from "../backends/backend.js";
 import { curvesOn } from "../backends/reference/linear.js";
 import type { Wide } from "../engine/wide.js";
 import type { Instance } from "../linear/instance.js";
@@ -23,14 +24,21 @@ export function logOfRoot({ value, exponent }: Wide): number {
 type LogCurves = number[][];
 export type CurvesJudge = (found: LogCurves) => Pausable<Comparison>;
 
+export interface Scope {
+  /** How many to compare. */
+  steps: number;
+  budget: Budget;
+  backend: BackendName;
+}
+
 export function* rerunMethod(
   job: LinearJob,
   instance: Instance,
   subject: number,
-  steps: number,
-  budget: Budget,
+  { steps, budget, backend }: Scope,
 ): Pausable<CurvesJudge> {
   const method = job.methods[subject];
+  const inF64 = iteratesInF64(backend, method);
   function* run(until: number, noise?: Noise, trial = 0): Pausable<LogCurves> {
     budget.spend(methodCost(job.ensemble, method, job.steps, until));
     const space = instance.space(method.on);
@@ -51,13 +59,14 @@ export function* rerunMethod(
     });
     const last = Math.max(...differences.map((curve) => curve.findLastIndex((difference) => difference > MATERIAL)));
     const others: LogCurves[] = [];
-    for (const trial of last < 0 ? [] : [0, 1]) others.push(yield* run(last, f64Noise(job.ensemble), trial));
+    for (const trial of last < 0 ? [] : [0, 1]) others.push(yield* run(last, f64Noise(job.ensemble, inF64), trial));
 
     const comparison: Comparison = { worst: 0, doubts: [] };
     for (const [q, quantity] of QUANTITIES.entries()) {
       const { worst, from } = beyondF64(
         found[q],
         [exact, ...others].map((curves) => curves[q]),
+        inF64,
       );
       const t = faults[q];
       comparison.worst = Math.max(comparison.worst, worst);
@@ -73,10 +82,10 @@ export function* rerunMethod(
 
 /**
  * Conjugate gradients late in a run, and any error that has shrunk to the rounding, are uncertain in f64 too. There a
- * value counts only if it lies far above every one of several runs in f64.
+ * value in f32 counts only if it lies far above every one of several runs in f64, and a value in f64 never.
  * @param runs The plain run first. The others may end early.
  */
-function beyondF64(found: number[], runs: number[][]): { worst: number; from: number } {
+function beyondF64(found: number[], runs: number[][], inF64: boolean): { worst: number; from: number } {
   let [worst, from, spread] = [0, -1, 0];
   for (const [t, log] of found.entries()) {
     const logs = runs.flatMap((run) => (run[t] > -WIDEST_LOG ? run[t] : []));
@@ -84,6 +93,7 @@ function beyondF64(found: number[], runs: number[][]): { worst: number; from: nu
     // An exact zero is luck, where its shaken runs are not zero.
     spread = Math.max(spread, high - low, Number(runs[0][t] === -WIDEST_LOG && logs.length > 0));
     const isSure = spread < MATERIAL / SPREADS ** 2;
+    if (inF64 && !isSure) break;
     const difference = isSure ? log - runs[0][t] : Math.max(0, log - high);
     const isMaterial = Math.abs(difference) > MATERIAL + SPREADS * spread;
     if (isSure || isMaterial) worst = Math.max(worst, Math.min(Number.MAX_VALUE, Math.abs(Math.expm1(difference))));

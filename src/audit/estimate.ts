@@ -1,4 +1,5 @@
 /** The audit of `estimate`. */
+import type { BackendName } from "../backends/backend.js";
 import { logRatio, type Wide } from "../engine/wide.js";
 import { drawInstance, type Instance } from "../linear/instance.js";
 import { cellsPerMethod, type LinearJob, NEVER } from "../linear/job.js";
@@ -13,19 +14,19 @@ import {
   joinComparisons,
 } from "./auditor.js";
 import { drawingCost, methodCost } from "./costs.js";
-import { type CurvesJudge, logOfRoot, rerunMethod } from "./curves.js";
+import { type CurvesJudge, logOfRoot, rerunMethod, type Scope } from "./curves.js";
 import { plainBound } from "./shake.js";
 
 export function methodsCost(job: LinearJob, until: number): number {
   return job.methods.reduce((sum, method) => sum + methodCost(job.ensemble, method, job.steps, until), 0);
 }
 
-export function estimateAuditor(job: LinearJob, budget: Budget): Auditor {
+export function estimateAuditor(job: LinearJob, budget: Budget, backend: BackendName): Auditor {
   const extent = budget.extentOf((until) => drawingCost(job.ensemble) + methodsCost(job, until), job.steps);
   function* rerun(index: number): Pausable<Judge> {
     budget.spend(drawingCost(job.ensemble));
     const instance = yield* drawInstance(job.ensemble, job.seed, index);
-    const judge = yield* rerunMethods(job, instance, extent.until ?? job.steps, budget);
+    const judge = yield* rerunMethods(job, instance, { steps: extent.until ?? job.steps, budget, backend });
     return function* (cells): Pausable<Comparison> {
       const valueAt = (cell: number): Wide => ({ value: cells[2 * cell], exponent: cells[2 * cell + 1] });
       const comparison = yield* judge(valueAt);
@@ -40,17 +41,16 @@ type Values = (cell: number) => Wide;
 export function* rerunMethods(
   job: LinearJob,
   instance: Instance,
-  steps: number,
-  budget: Budget,
+  scope: Scope,
 ): Pausable<(valueAt: Values) => Pausable<Comparison>> {
   const judges: CurvesJudge[] = [];
-  for (const subject of job.methods.keys()) judges.push(yield* rerunMethod(job, instance, subject, steps, budget));
+  for (const subject of job.methods.keys()) judges.push(yield* rerunMethod(job, instance, subject, scope));
   return function* (valueAt): Pausable<Comparison> {
     const parts: Comparison[] = [];
     for (const [subject, judge] of judges.entries()) {
       const first = subject * cellsPerMethod(job.steps);
       const curve = (q: number): number[] =>
-        Array.from({ length: steps + 1 }, (_, t) => logOfRoot(valueAt(first + 2 * t + q)));
+        Array.from({ length: scope.steps + 1 }, (_, t) => logOfRoot(valueAt(first + 2 * t + q)));
       parts.push(yield* judge([curve(0), curve(1)]));
     }
     return joinComparisons(parts);

@@ -1,4 +1,4 @@
-/** The audit of planted instances. It looks for faults only: they are extreme by design, and most weigh little. */
+/** The audit of planted instances on a GPU. It looks for faults only: they are extreme by design, and most weigh little. */
 import { QUANTITY, SUM, SUMS_PER_CELL, type WeightedSums } from "../engine/weighted.js";
 import type { Wide } from "../engine/wide.js";
 import type { PlantedJob } from "../linear/job.js";
@@ -38,7 +38,7 @@ export function* plantedFault(
   if (!(Math.abs(found - expected) <= plainBound(Math.max(16, ...sides) + Math.abs(expected))))
     return describeFault("the weight of a planted instance", Math.exp(found), Math.exp(expected));
   if (own.value === 0) return undefined;
-  const judge = yield* rerunMethods(job, instance, Math.min(STEPS, job.steps), budget);
+  const judge = yield* rerunMethods(job, instance, { steps: Math.min(STEPS, job.steps), budget, backend: "webgpu" });
   const { fault } = yield* judge((cell) => {
     const { value, exponent } = weighted(cell);
     return { value: value / own.value, exponent: value === 0 ? 0 : exponent - own.exponent };

@@ -18,9 +18,10 @@ export interface Noise {
 const ROUNDINGS = 8;
 export const F32_NOISE: Noise = { relative: ROUNDINGS * F32_ROUNDOFF, absolute: ROUNDINGS * F32_ROUNDOFF };
 
-/** A diagonal matrix adds nothing up, so its small eigenvalues keep their digits. */
-export function f64Noise({ form }: Ensemble): Noise {
-  const relative = ROUNDINGS * 2 ** -53;
+/** @param isAmple For a back end that works in f64 itself, whose rounding must not happen to show before the noise does. */
+export function f64Noise({ form }: Ensemble, isAmple: boolean): Noise {
+  const relative = ROUNDINGS * 2 ** -53 * (isAmple ? 256 : 1);
+  // A diagonal matrix adds nothing up, so its small eigenvalues keep their digits.
   return { relative, absolute: ["diagonal", "normal", "spectra"].includes(form) ? 0 : relative };
 }
 

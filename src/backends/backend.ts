@@ -1,5 +1,6 @@
 import type { Runner } from "../engine/backend.js";
 import type { KrylovJob, LinearJob, PlantedJob, Tails } from "../linear/job.js";
+import type { Procedure } from "../linear/procedure.js";
 import type { EquilibriumJob, RegretJob } from "../online/job.js";
 
 export const BACKENDS = ["webgpu", "cpu", "reference"] as const;
@@ -7,6 +8,10 @@ export type BackendName = (typeof BACKENDS)[number];
 
 /** Every back end runs each of these. */
 export type AnyJob = LinearJob | KrylovJob | RegretJob | EquilibriumJob;
+
+export function iteratesInF64(backend: BackendName, method: Procedure): boolean {
+  return backend === "reference" || (backend === "cpu" && method.kind === "adaptive");
+}
 
 export function tailsOf(job: AnyJob): Tails | undefined {
   return job.task === "estimate" ? job.tails : undefined;
