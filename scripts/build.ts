@@ -1,10 +1,14 @@
 /** Builds the kernels, the workers' scripts, and from those the package in `dist`. */
 import { execFile } from "node:child_process";
-import { chmod, readFile, rm, writeFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import * as asc from "assemblyscript/asc";
 import { build } from "esbuild";
 import { BUNDLE } from "./bundle.js";
+
+const ASSEMBLY = "src/backends/cpu/assembly";
+const STAMP = "build/kernels.sha256";
 
 async function node(script: string, ...flags: string[]): Promise<void> {
   await promisify(execFile)(process.execPath, [`node_modules/${script}`, ...flags]);
@@ -20,7 +24,7 @@ const withDecorators = (name: string): Promise<string | null> =>
 async function compile(source: string, outFile: string): Promise<void> {
   const { error } = await asc.main(
     [
-      `src/backends/cpu/assembly/${source}`,
+      `${ASSEMBLY}/${source}`,
       ...["--outFile", outFile, "--enable", "simd", "--runtime", "stub", "--use", "abort="],
       ...[
         "--optimizeLevel",
@@ -39,10 +43,23 @@ async function compile(source: string, outFile: string): Promise<void> {
   if (error) throw error;
 }
 
-async function buildCode(): Promise<void> {
+/** This is most of a build, and npm builds on every install, test and pack. So it is done once for the same sources. */
+async function buildKernels(): Promise<void> {
+  const sources = (await readdir(ASSEMBLY, { recursive: true })).filter((name) => name.endsWith(".ts")).sort();
+  const hash = createHash("sha256").update(asc.version);
+  for (const path of ["scripts/build.ts", ...sources.map((name) => `${ASSEMBLY}/${name}`)])
+    hash.update(path).update(await readFile(path));
+  const digest = hash.digest("hex");
+  if (digest === (await readFile(STAMP, "utf8").catch(() => ""))) return;
+  await rm(STAMP, { force: true });
   await compile("index.ts", "build/kernels.wasm");
   await compile("f64/index.ts", "build/f64.wasm");
   await writeFile("build/f64.base64", await readFile("build/f64.wasm", "base64"));
+  await writeFile(STAMP, digest);
+}
+
+async function buildCode(): Promise<void> {
+  await buildKernels();
   await build({
     ...BUNDLE,
     entryPoints: { worker: "src/backends/cpu/worker.ts", algebra: "src/linear/algebra/worker.ts" },
