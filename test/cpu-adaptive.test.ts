@@ -1,7 +1,7 @@
 /** On the CPU, conjugate gradients and GMRES behave as in f64, on problems where f32 does not. */
 import { afterAll, expect, test } from "vitest";
 import { dispose, estimate, replay } from "../src/index.js";
-import { assertClose, curveTolerance } from "./conformance/check.js";
+import { assertClose, curveTolerance, roundoff } from "./conformance/check.js";
 
 const CPU = { backend: "cpu", threads: 1 } as const;
 const REFERENCE = { backend: "reference" } as const;
@@ -63,4 +63,21 @@ test("a game leaves nothing behind for the worker's next job", async () => {
   const before = await run(problem);
   await run({ kind: "bilinear", rows: 4, cols: 6 });
   expect(await run(problem)).toEqual(before);
+});
+
+test.each([
+  { kind: "bilinear", rows: 9, cols: 13, entries: "rademacher" },
+  { kind: "least-squares", samples: 9, features: 14, ridge: 0.1 },
+  { kind: "iid", dim: 11, center: 2, radius: 1.5 },
+  { kind: "exponential", dim: 9, mean: 2 },
+  { kind: "disk", dim: 12, center: 1, radius: 0.9 },
+])("planted instances of %j give the reference's means", async (problem) => {
+  // Two plain instances are never believed, so the means are the planted sample's.
+  const spec = { problem, methods: ["conjugate-gradient", "gmres"], steps: 4, instances: 2, tails: 48 };
+  const [ours, exact] = [await estimate(spec, CPU), await estimate(spec, REFERENCE)];
+  for (const [index, { label, dist2 }] of exact.methods.entries()) {
+    expect(dist2.mean[4]).not.toBe(dist2.sampleMean[4]);
+    // The weights are f32, with a few roundings for each row.
+    assertClose(ours.methods[index].dist2.mean[4], dist2.mean[4], 256 * roundoff(CPU) + curveTolerance(CPU, 4), label);
+  }
 });

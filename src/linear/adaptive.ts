@@ -11,6 +11,8 @@ import { addScaled, dot, norm, type Space } from "./space.js";
 
 /** After a move that leaves more than this share of ‖r‖², r is nearly an old direction (Jiránek and Rozložník, 2010). */
 export const STALLED = 0.81;
+/** Lowering the energy also shortens the error (Hestenes and Stiefel, 1952). A move that multiplies ‖e‖² by more than this is undone. */
+export const LENGTHENED = 1.001;
 
 export function* adapt(
   space: Space,
@@ -57,6 +59,20 @@ export function* adapt(
     }
   }
 
+  function lowerEnergy(): void {
+    const before = e.slice();
+    project(e, r);
+    if (dot(e, e) <= LENGTHENED * dot(before, before)) return;
+    e.set(before);
+    kept.length = 0;
+  }
+
+  function lowerResidual(): void {
+    const before = dot(r, r);
+    project(e, r);
+    stalled = dot(r, r) > STALLED * before;
+  }
+
   function canGain(): boolean {
     if (!mayBeSingular) return true;
     return norm(r) > blur * norm(e) && !(minimise === "energy" && dot(e, r) < -blur * dot(e, e));
@@ -66,9 +82,8 @@ export function* adapt(
     if (t > 0 && t % period === 0 && canGain()) {
       yield;
       addDirection();
-      const before = dot(r, r);
-      project(e, r);
-      stalled = minimise === "residual" && dot(r, r) > STALLED * before;
+      if (minimise === "energy") lowerEnergy();
+      else lowerResidual();
       // The directions have no scale, so only the error needs its exponent.
       const factor = levelling(e);
       scale(factor, e);

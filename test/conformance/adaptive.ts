@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { Matrix, pseudoInverse } from "ml-matrix";
 import { estimate, replay } from "../../src/index.js";
+import { LENGTHENED } from "../../src/linear/adaptive.js";
 import { type Check, curveTolerance, roundoff } from "./check.js";
 
 const methods = ["conjugate-gradient", "gmres"];
@@ -18,6 +19,16 @@ const oneEigenvalue: Check[] = [0.05, 0.002].map((a) => ({
     }
   },
 }));
+
+const graded: Check = {
+  name: "conjugate gradients do not blow up on eigenvalues that lie hundreds of octaves apart",
+  async run(options) {
+    const problem = { kind: "beta", dim: 4, min: 0, max: 1, a: 0.01, b: 1 };
+    const spec = { problem, methods: ["conjugate-gradient"], instances: 200, steps: 30, tails: "off" };
+    const [{ dist2 }] = (await estimate(spec, options)).methods;
+    assert.ok(Math.max(...dist2.max) <= LENGTHENED ** spec.steps, `${dist2.max}`);
+  },
+};
 
 const tinyMatrix: Check = {
   name: "adaptive methods take two steps for two eigenvalues, in a matrix that is tiny beside another",
@@ -57,4 +68,4 @@ const kernel: Check = {
   },
 };
 
-export const adaptiveChecks = [...oneEigenvalue, tinyMatrix, kernel];
+export const adaptiveChecks = [...oneEigenvalue, graded, tinyMatrix, kernel];

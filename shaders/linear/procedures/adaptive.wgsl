@@ -1,12 +1,10 @@
 // A turn measures the error and makes a move, as src/linear/adaptive.ts does. Constants: ENERGY, KEEPS_ALL, PERIOD,
-// STALLED, and BLUR, which is 0 where there is no kernel to protect. Needs turns.wgsl.
+// STALLED, LENGTHENED, and BLUR, which is 0 where there is no kernel to protect. Needs turns.wgsl.
 
 // A smaller ⟨q, w⟩ has lost terms to underflow.
 const FLAT = 0x1p-120;
 // A new direction is scaled to 2 to this power, and for the residual then its image to the inverse of that.
 const DIRECTION_OCTAVE = 12;
-// Growth of ‖e‖² that rounding alone cannot explain.
-const LENGTHENED = 1.001;
 
 // While x and `products` hold a new direction p and its image q.
 var<private> error: Vector;
@@ -148,8 +146,7 @@ fn project(seat: Seat, most: u32) {
   let left = lengths(seat);
   // The images are orthonormal, so the squared shares are what ‖r‖² lost.
   own.ledger.stalled = u32(!ENERGY && left.y > STALLED * (left.y + removed));
-  // Lowering the energy also shortens the error (Hestenes and Stiefel, 1952), so a move that lengthens it is undone.
-  // So is one that overflows, along a direction that f32 takes for a kernel's.
+  // A move is also undone if it overflows, along a direction that f32 takes for a kernel's.
   if (!isFiniteBits(bitcast<u32>(left.x)) || (ENERGY && left.x > LENGTHENED * before.x)) {
     own.ledger.directions = 0u;
     return;

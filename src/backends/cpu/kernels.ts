@@ -98,7 +98,7 @@ export interface Kernels {
   setPreciseOperator(form: number, size: number, data: number, start: number, reached: number): void;
   setBands(count: number, copies: number, isGame: boolean): void;
   selectPreciseMatrix(matrix: number, rank: number): void;
-  setThresholds(noise: number, blur: number, stalled: number): void;
+  setThresholds(noise: number, blur: number, stalled: number, lengthened: number): void;
   runAdaptive(
     steps: number,
     period: number,

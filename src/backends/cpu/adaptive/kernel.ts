@@ -2,7 +2,7 @@
  * Conjugate gradients and GMRES, in f64 and on one instance at a time. In f32 they lose orthogonality far sooner, and so
  * fall behind. Only the random variates are f32: an operator is made from them in f64.
  */
-import { STALLED } from "../../../linear/adaptive.js";
+import { LENGTHENED, STALLED } from "../../../linear/adaptive.js";
 import type { Reach } from "../../../linear/engine.js";
 import { blurIn, noiseIn } from "../../../linear/exhaustion.js";
 import { cellsPerMethod, type LinearJob, type PlantedJob } from "../../../linear/job.js";
@@ -31,7 +31,7 @@ export function adaptiveKernel(machine: Machine, job: LinearJob | PlantedJob, ce
     "planting" in job ? plantedLoader(machine, job) : loader(machine, job, reachesOf(methods, steps));
   const kept = Math.max(...methods.map((method) => keptVectors(method, steps)));
   const work = allocateVectors(machine, size, kept + OTHER_VECTORS);
-  kernels.setThresholds(noiseIn("f64"), methods[0].mayBeSingular ? blurIn("f64") : 0, STALLED);
+  kernels.setThresholds(noiseIn("f64"), methods[0].mayBeSingular ? blurIn("f64") : 0, STALLED, LENGTHENED);
   return (first, count, output) => {
     for (let i = 0; i < count; i++) {
       load(first + i - (i % 4), i % 4);

@@ -4,7 +4,7 @@ import krylovSource from "../../../../shaders/linear/procedures/krylov.wgsl?raw"
 import longSource from "../../../../shaders/linear/procedures/long.wgsl?raw";
 import turnsSource from "../../../../shaders/linear/procedures/turns.wgsl?raw";
 import type { Range } from "../../../engine/backend.js";
-import { STALLED } from "../../../linear/adaptive.js";
+import { LENGTHENED, STALLED } from "../../../linear/adaptive.js";
 import { blurIn, noiseIn } from "../../../linear/exhaustion.js";
 import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../../linear/job.js";
 import { type Adaptive, degreeOf } from "../../../linear/procedure.js";
@@ -62,6 +62,7 @@ function adaptiveTurns(method: Adaptive, { steps }: LinearJob): Turns {
       KEEPS_ALL: keepsAll,
       PERIOD: period,
       STALLED,
+      LENGTHENED,
       BLUR: mayBeSingular ? blurIn("f32") : 0,
     },
     turns: moves + 1,

@@ -14,11 +14,13 @@ const SLACK = 32;
 let noise: f64 = 0;
 let blur: f64 = 0;
 let stalledShare: f64 = 0;
+let lengthened: f64 = 0;
 
-export function setThresholds(noiseShare: f64, blurShare: f64, stalled: f64): void {
+export function setThresholds(noiseShare: f64, blurShare: f64, stalled: f64, growth: f64): void {
   noise = noiseShare;
   blur = blurShare;
   stalledShare = stalled;
+  lengthened = growth;
 }
 
 let onHamiltonian = false;
@@ -98,6 +100,24 @@ function addDirection(r: usize, stalled: bool): void {
   }
 }
 
+/** Returns the new ‖e‖². */
+function lowerEnergy(e: usize, r: usize, dist2: f64): f64 {
+  const before = vector(2);
+  memory.copy(before, e, bytes);
+  project(e, r, r);
+  const after = dot(e, e, bytes);
+  if (after <= lengthened * dist2) return after;
+  memory.copy(e, before, bytes);
+  oldest = made = 0;
+  return dist2;
+}
+
+/** Returns whether the move stalled. */
+function lowerResidual(e: usize, r: usize): bool {
+  const before = dot(r, r, bytes);
+  return project(e, r, r) > stalledShare * before;
+}
+
 function canGain(e: usize, r: usize, dist2: f64, floor: f64): bool {
   return floor === 0 || (dot(r, r, bytes) > floor * floor * dist2 && !(isEnergy && dot(e, r, bytes) < -floor * dist2));
 }
@@ -134,9 +154,8 @@ export function runAdaptive(
     if (t > 0 && t % period === 0 && canGain(e, r, dist2, floor)) {
       bytes = reachedBy(t / period + 1, onHamiltonian);
       addDirection(r, stalled);
-      const before = isEnergy ? 0 : dot(r, r, bytes);
-      stalled = project(e, r, r) > stalledShare * before && !isEnergy;
-      dist2 = dot(e, e, bytes);
+      if (!isEnergy) stalled = lowerResidual(e, r);
+      dist2 = isEnergy ? lowerEnergy(e, r, dist2) : dot(e, e, bytes);
       if (abs(octaveOf(dist2)) > SLACK) {
         const octaves = octaveOf(dist2) / 2;
         scale(e, powerOfTwo(-octaves), bytes);
