@@ -12,6 +12,7 @@ import { equilibriumSuite, regretSuite } from "./suites/online.js";
 import { ownSuite } from "./suites/own.js";
 import { queueSuite } from "./suites/queue.js";
 import { scalingSuite } from "./suites/scaling.js";
+import { stoppingSuite } from "./suites/stopping.js";
 import { tailsSuite } from "./suites/tails.js";
 
 const SUITES = new Map<string, Suite>([
@@ -25,6 +26,7 @@ const SUITES = new Map<string, Suite>([
   ["equilibrium", equilibriumSuite],
   ["checkpoint", checkpointSuite],
   ["memory", memorySuite],
+  ["stopping", stoppingSuite],
   ["queue", queueSuite],
 ]);
 

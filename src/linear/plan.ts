@@ -68,7 +68,7 @@ export function* planFor({ methods: listed, ...spec }: CheckedEstimateSpec, prob
   }
   const pairs = comparedCells(spec.compare ?? [], labels, procedures, steps);
   const job = linearJob({ seed, ensemble, steps, tolerance, methods: procedures, pairs });
-  const planned = planTails(spec, problem, job);
+  const planned = yield* planTails(spec, problem, job);
   return {
     spec: { ...spec, engine, methods },
     problem,

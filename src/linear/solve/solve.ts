@@ -1,6 +1,7 @@
 import { sourceInF64 } from "../../in-f64.js";
 import type { Reading } from "../../io/reading.js";
 import { checkOptions, type Options } from "../../options.js";
+import { pauseIfDue } from "../../pause.js";
 import { resultHeader } from "../../result.js";
 import { check } from "../../spec/check.js";
 import { asObject, type MethodObject, prepareMethod } from "../methods/index.js";
@@ -24,6 +25,7 @@ export async function solve(input: SolveSpec, options: Options, reading: Reading
   const warnings: string[] = [];
   const system = await systemOf(spec, reading, warnings);
   const steps = spec.steps ?? Math.max(1, Math.min(DEFAULT_STEPS, mostSteps(method)));
+  await pauseIfDue(signal);
   const course = new Course(system, spec.tolerance, steps, warnings, {
     signal,
     onSteps: (done): void => onProgress?.({ done, total: steps, backend: source.backend }),

@@ -4,6 +4,7 @@ import { Draws, STREAM } from "../../engine/generator.js";
 import { InputError } from "../../errors.js";
 import { formatCount, formatValue } from "../../format.js";
 import type { Reading } from "../../io/reading.js";
+import { pauseIfDue } from "../../pause.js";
 import { addScaled, dot, type Multiply, norm } from "../space.js";
 import { isList, readMatrix, readVector } from "./inputs.js";
 import { type Products, productsWith } from "./products.js";
@@ -44,6 +45,7 @@ export async function systemOf(spec: CheckedSolveSpec, reading: Reading, warning
   if (spec.operator) return operatorSystem(spec.operator, await readVector(spec.start, "start", reading), warnings);
 
   const matrix = await readMatrix(spec[form], form, reading);
+  await pauseIfDue(reading.signal);
   const { rows, cols } = matrix;
   const shape = `the ${form} is ${formatCount(rows)} × ${formatCount(cols)}`;
   const orZero = async (key: "start" | "linearX" | "linearY", length: number): Promise<Float64Array> =>

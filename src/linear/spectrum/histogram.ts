@@ -4,12 +4,22 @@ import type { Histogram } from "./result.js";
 const ROUNDING = 1e-9;
 const MOST_BINS = 200;
 
+function rangeOf(values: Float64Array): [least: number, most: number] {
+  let [least, most] = [Infinity, -Infinity];
+  for (let k = 0; k < values.length; k++) {
+    least = Math.min(least, values[k]);
+    most = Math.max(most, values[k]);
+  }
+  return [least, most];
+}
+
 /** There is none unless the eigenvalues lie on one axis. */
 export function histogramOf(re: Float64Array, im: Float64Array): Histogram | undefined {
-  const [across, up] = [re, im].map((parts) => parts.reduce((most, part) => Math.max(most, Math.abs(part)), 0));
+  const ranges = [re, im].map(rangeOf);
+  const [across, up] = ranges.map(([least, most]) => Math.max(-least, most));
   if (Math.min(across, up) > ROUNDING * Math.max(across, up)) return undefined;
   const values = up > across ? im : re;
-  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  const [least, most] = ranges[up > across ? 1 : 0];
   const room = most - least > ROUNDING * Math.max(across, up) ? 0 : Math.max(across, up) / 100 || 1;
   // Rice's rule, made even so that a game's two halves share no bin.
   const bins = Math.min(MOST_BINS, 2 * Math.ceil(Math.cbrt(values.length)));

@@ -52,7 +52,7 @@ export async function spectrum(
   const parts: [number[], number[]] = [[], []];
   let done = 0;
   function result(): SpectrumResult {
-    const histogram = histogramOf(Float64Array.from(parts[0]), Float64Array.from(parts[1]));
+    const histogram = histogramOf(new Float64Array(parts[0]), new Float64Array(parts[1]));
     const pinned = pinnedIn(given.problem);
     const header = resultHeader(
       { ...given, instances },

@@ -1,4 +1,5 @@
 /** Chooses the levels of a spike: strengths whose outliers overlap, out to where a polynomial's mean can come from. */
+import type { Pausable } from "../../pause.js";
 import type { Interval } from "../laws/law.js";
 import type { Level, Planned, Spike } from "./planting.js";
 import { logGamma } from "./special.js";
@@ -51,7 +52,7 @@ interface Rung extends Tilted {
   share: number;
 }
 
-function climb(tilt: Tilt, sign: number, { usual, most }: Degrees): { rungs: Rung[]; reach: number } {
+function* climb(tilt: Tilt, sign: number, { usual, most }: Degrees): Pausable<{ rungs: Rung[]; reach: number }> {
   const { size, bulk, stiffness } = tilt;
   const rungs: Rung[] = [];
   const passed: { distance: number; degree: number }[] = [];
@@ -76,6 +77,7 @@ function climb(tilt: Tilt, sign: number, { usual, most }: Degrees): { rungs: Run
     const move = Math.min(stride, Math.abs(pull) / 4);
     distance += move * Math.sqrt(Math.max(0, information));
     pull += sign * move;
+    yield;
   }
   const covered = passed.findLast((point) => point.distance <= distance - DISTANCE.beyond)?.degree ?? 0;
   return { rungs, reach: end < Infinity ? most : covered / ANY_ROOTS };
@@ -84,12 +86,13 @@ function climb(tilt: Tilt, sign: number, { usual, most }: Degrees): { rungs: Run
 const UNTILTED = { stretch: 1, strength: 0, spacing: 0, nodes: 1, flatness: 0, shape: 0, logFactor: 0 };
 
 /** Undefined if no level is within the range of f32. */
-export function ladderFor(
+export function* ladderFor(
   tilt: Tilt,
   degrees: Degrees,
   source: Pick<Spike, "entries" | "radius">,
-): Planned<Spike> | undefined {
-  const [upward, downward] = [1, -1].map((sign) => climb(tilt, sign, degrees));
+): Pausable<Planned<Spike> | undefined> {
+  const upward = yield* climb(tilt, 1, degrees);
+  const downward = yield* climb(tilt, -1, degrees);
   if (upward.rungs.length === 0) return undefined;
   const rungs = [...upward.rungs, ...downward.rungs];
   const total = rungs.reduce((sum, { share }) => sum + share, SHARE.plain);

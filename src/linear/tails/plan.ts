@@ -1,5 +1,6 @@
 /** Decides whether a job gets planted instances, and makes their jobs. */
 import { LIMITS } from "../../limits.js";
+import type { Pausable } from "../../pause.js";
 import type { Ensemble, SquareEnsemble } from "../ensemble.js";
 import { cellsPerMethod, type GramEnsemble, type LinearJob, plantedJob, type Tails } from "../job.js";
 import type { Problem } from "../problems/problem.js";
@@ -17,7 +18,7 @@ interface Family {
   serves(method: Procedure): boolean;
   /** Whether a plain sample of this size may miss what carries a mean. */
   mayMiss(instances: number): boolean;
-  plan(): Planned<Planting> | undefined;
+  plan(): Pausable<Planned<Planting> | undefined>;
 }
 
 export interface Place {
@@ -42,23 +43,24 @@ const ENOUGH_HITS = 100;
 /** An instance is rare if this many plain samples of its weight would be expected. */
 const RARE_HITS = 32;
 
-export function planTails(
+export function* planTails(
   { tails: asked, instances, precision }: Pick<CheckedEstimateSpec, "tails" | "instances" | "precision">,
   problem: Problem,
   job: LinearJob,
-): PlannedTails | undefined {
+): Pausable<PlannedTails | undefined> {
   if (asked === "off" || (asked === "auto" && instances < FEWEST_INSTANCES)) return undefined;
   // With `precision` the run may stop far short of `instances`.
   const expected = precision === undefined ? instances : Math.min(instances, USUAL_INSTANCES);
   const places: PlannedTails["places"] = job.methods.map(() => undefined);
   let [cells, rate] = [0, 0];
-  const jobs = familiesOf(problem, job.steps).flatMap(({ ensemble, serves, mayMiss, plan }) => {
+  const jobs: Tails["jobs"] = [];
+  for (const { ensemble, serves, mayMiss, plan } of familiesOf(problem, job.steps)) {
     const methods = job.methods.filter(serves);
-    const planned = (asked !== "auto" || mayMiss(Math.max(expected, USUAL_INSTANCES))) && plan();
-    if (!planned) return [];
+    const planned = (asked !== "auto" || mayMiss(Math.max(expected, USUAL_INSTANCES))) && (yield* plan());
+    if (!planned) continue;
     // Even if no method is served, so that the count does not depend on the methods.
     rate = Math.max(rate, planned.rate);
-    if (methods.length === 0) return [];
+    if (methods.length === 0) continue;
     const planted = plantedJob({
       ...job,
       ensemble,
@@ -75,12 +77,18 @@ export function planTails(
       places[job.methods.indexOf(method)] = { firstCell: cells + index * cellsPerMethod(job.steps), coveredUntil };
     }
     cells += planted.weighed;
-    return planted;
-  });
+    jobs.push(planted);
+  }
   if (jobs.length === 0) return undefined;
   const count = asked === "auto" ? Math.min(LIMITS.instances, Math.round(rate * instances)) : asked;
   const span = precision === undefined ? instances : Math.min(instances, Math.ceil(count / rate));
   return { tails: { count, span, jobs }, places };
+}
+
+/** For a plan that is short enough to need no pause within it. */
+function* atOnce<Answer>(work: () => Answer): Pausable<Answer> {
+  yield;
+  return work();
 }
 
 function familiesOf({ ensemble, hamiltonian, unit }: Problem, steps: number): Family[] {
@@ -116,8 +124,8 @@ function gramFamilies(ensemble: GramEnsemble, degrees: Degrees): Family[] {
     : size <= LIMITS.plantedDenseSide && samples <= LIMITS.plantedRows;
   if (!fits) return [];
   const tilt = isGaussian ? gaussianTilt(size, samples) : boundedTilt(size, samples, entries);
-  function plan(): Planned<Planting> | undefined {
-    const planned = ladderFor(tilt, degrees, { entries: entries as "gaussian", radius: 0 });
+  function* plan(): Pausable<Planned<Planting> | undefined> {
+    const planned = yield* ladderFor(tilt, degrees, { entries: entries as "gaussian", radius: 0 });
     // One start vector has more of its length on the outlier, or less, than two have.
     return planned && { ...planned, rate: planned.rate * (ensemble.form === "game" ? 0.2 : 0.25) };
   }
@@ -138,16 +146,16 @@ function squareFamilies(
     ensemble: { form: "hessenberg", size: kept, fullSize: size, radius },
     serves: ({ on }) => on === "operator",
     mayMiss: () => (degrees.most - 1) ** 2 > 2 * size,
-    plan: () => outlierFor(size, degrees),
+    plan: () => atOnce(() => outlierFor(size, degrees)),
   };
   // Their tail is that of the singular values, which a planted eigenvalue would miss.
   const onHamiltonian: Family = {
     ensemble: { form: "game", size, samples: size, entries: "gaussian" },
     serves: ({ on }) => on === "hamiltonian",
     mayMiss: () => seesStrays(size, degrees.usual),
-    plan(): Planned<Planting> | undefined {
+    *plan(): Pausable<Planned<Planting> | undefined> {
       const ownDegrees = { usual: degrees.usual, most: degrees.usual + 1 };
-      const planned = ladderFor(shiftedTilt(size, radius, bulk), ownDegrees, { entries: "shifted", radius });
+      const planned = yield* ladderFor(shiftedTilt(size, radius, bulk), ownDegrees, { entries: "shifted", radius });
       return planned && { ...planned, rate: 0 };
     },
   };
@@ -162,6 +170,6 @@ function lawFamily(ensemble: Drawn, degrees: Degrees): Family {
     },
     serves: () => true,
     mayMiss: (instances) => instances * ensemble.size * rarestShare(law, degrees.usual) < ENOUGH_HITS,
-    plan: () => edgeFor(law, degrees),
+    plan: () => atOnce(() => edgeFor(law, degrees)),
   };
 }
