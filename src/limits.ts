@@ -65,6 +65,8 @@ export const LIMITS = {
   formulaLength: 10_000,
   formulaDepth: 100,
   specBytes: 256 * 2 ** 20,
+  /** Not a limit: a job that may need more says so first. */
+  quietBytes: 2e9,
   threads: 256,
   sweepPoints: 10_000,
   /** Of a sweep that is drawn, and a figure's width in pixels. */
@@ -77,7 +79,9 @@ export const LIMITS = {
   shards: 1_000_000,
   /** Of a job's histograms. Redis takes no value over 512 MiB. */
   queueBytes: 480 * 2 ** 20,
-  /** A string holds little more. Deflated and in base64, `shardBins` fit in it. */
+  /** A string holds little more. */
   shardBytes: 480 * 2 ** 20,
+  /** Deflated and in base64, these bytes fit in it. So do this many bins, since the long ones deflate well. */
+  shardPackedBytes: 300 * 2 ** 20,
   shardBins: 17_000_000,
 } as const;

@@ -7,7 +7,7 @@ import { borrowDevice } from "../src/backends/webgpu/device.js";
 import { onlineProgram } from "../src/backends/webgpu/online/program.js";
 import { openReducer, VALUE_BYTES } from "../src/backends/webgpu/reducer.js";
 import { Draws } from "../src/engine/generator.js";
-import { binCount } from "../src/engine/summary.js";
+import { wordCount } from "../src/engine/summary.js";
 import { execute } from "../src/execute.js";
 import { BINARY, UNARY } from "../src/expression/operations.js";
 import { parseFormula } from "../src/expression/parse.js";
@@ -109,8 +109,7 @@ async function expectSameInPieces(job, runs, limits = {}) {
 
 const trimmed = (all) => ({
   ...all,
-  keys: all.keys.slice(0, binCount(all)),
-  sums: all.sums.slice(0, 3 * binCount(all)),
+  words: all.words.slice(0, wordCount(all)),
 });
 const summaryOf = (runs) =>
   trimmed(

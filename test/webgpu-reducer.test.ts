@@ -4,7 +4,7 @@ import { summarise } from "../src/backends/reference/index.js";
 import { Batch, budgetOf } from "../src/backends/webgpu/batch.js";
 import { type DeviceLease, leaseDevice, releaseSharedDevice } from "../src/backends/webgpu/device.js";
 import { openReducer, type Reduce, VALUE_BYTES } from "../src/backends/webgpu/reducer.js";
-import { binCount, OCTAVES } from "../src/engine/summary.js";
+import { OCTAVES } from "../src/engine/summary.js";
 import { valueInBin } from "../src/engine/wide.js";
 import { withoutPauses } from "../src/pause.js";
 
@@ -47,13 +47,7 @@ async function onDevice(cells, budget = {}) {
 /** No tolerance: an f32's offset has 17 bits, so the reference's sums over up to 2¹⁹ values are exact too. */
 async function expectSameAsReference(cells, budget = {}) {
   const instances = listOf(cells[0].length, (i) => cells.map((values) => values[i]));
-  const expected = withoutPauses(summarise(instances, FIRST));
-  const bins = binCount(expected);
-  expect(await onDevice(cells, budget)).toEqual({
-    ...expected,
-    keys: expected.keys.slice(0, bins),
-    sums: expected.sums.slice(0, 3 * bins),
-  });
+  expect(await onDevice(cells, budget)).toEqual(withoutPauses(summarise(instances, FIRST)));
 }
 
 const sign = fc.constantFrom(1, -1);

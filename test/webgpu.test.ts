@@ -9,7 +9,7 @@ import { bandedRoute } from "../src/backends/webgpu/linear/banded.js";
 import { openStepper } from "../src/backends/webgpu/linear/steps.js";
 import { pipelineOf } from "../src/backends/webgpu/pipelines.js";
 import { readValues, VALUE_BYTES } from "../src/backends/webgpu/reducer.js";
-import { EXTREME, SummaryTotal } from "../src/engine/summary.js";
+import { CellBins, EXTREME, SummaryTotal } from "../src/engine/summary.js";
 import { toNumber, valueInBin } from "../src/engine/wide.js";
 import { BackendError, dispose, estimate } from "../src/index.js";
 import { LIMITS } from "../src/limits.js";
@@ -70,9 +70,10 @@ describe("at the default limits", () => {
   async function runWhole({ runner }, job, range) {
     const total = new SummaryTotal(job.cells);
     await runner.run(range, new AbortController().signal, (summary) => total.add(summary)).finally(runner.close);
-    const { starts, keys, sums, extremes } = total.current;
+    const { extremes } = total.current;
+    const { keys, sums, length } = new CellBins().read(total.current, CELL);
     let [count, sum] = [0, 0];
-    for (let bin = starts[CELL]; bin < starts[CELL + 1]; bin++) {
+    for (let bin = 0; bin < length; bin++) {
       count += sums[3 * bin];
       sum += sums[3 * bin] * toNumber(valueInBin(keys[bin], sums[3 * bin + 1] / sums[3 * bin]));
     }

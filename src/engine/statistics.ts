@@ -1,5 +1,5 @@
 /** Means, errors and quantiles, read off one cell of a summary. */
-import { BINS_PER_OCTAVE, EXTREME, OCTAVES, type Summary } from "./summary.js";
+import { BINS_PER_OCTAVE, CellBins, EXTREME, OCTAVES, type Summary } from "./summary.js";
 import { binOf, valueInBin, type Wide } from "./wide.js";
 
 export interface Moments {
@@ -16,16 +16,22 @@ const ROUNDING_SPREAD = 1e-5;
 /** The mean of each bin of the cell at hand, then its sum of squared deviations. */
 let binMoments = new Float64Array(0);
 
+/** The bins of the cell that was last asked about, unpacked. So ask a cell all there is to ask before the next. */
+const atHand = { bins: new CellBins(), cell: 0 };
+let cellsMade = 0;
+
 export class Cell {
-  private readonly first: number;
-  private readonly end: number;
+  private readonly serial = ++cellsMade;
 
   constructor(
     private readonly summary: Summary,
     private readonly index: number,
-  ) {
-    this.first = summary.starts[index];
-    this.end = summary.starts[index + 1];
+  ) {}
+
+  private get bins(): CellBins {
+    if (atHand.cell !== this.serial) atHand.bins.read(this.summary, this.index);
+    atHand.cell = this.serial;
+    return atHand.bins;
   }
 
   get max(): Wide {
@@ -39,25 +45,25 @@ export class Cell {
 
   /** How many values exceed `threshold`, which must be 0 or a power of two. */
   countAbove(threshold: number): number {
-    const { keys, sums } = this.summary;
+    const { keys, sums, length } = this.bins;
     const { key } = binOf({ value: threshold, exponent: 0 });
     let count = 0;
-    for (let bin = this.end - 1; bin >= this.first && keys[bin] > key; bin--) count += sums[3 * bin];
+    for (let bin = length - 1; bin >= 0 && keys[bin] > key; bin--) count += sums[3 * bin];
     return count;
   }
 
   get countNegative(): number {
-    const { keys, sums } = this.summary;
+    const { keys, sums, length } = this.bins;
     let count = 0;
-    for (let bin = this.first; bin < this.end && keys[bin] < 0; bin++) count += sums[3 * bin];
+    for (let bin = 0; bin < length && keys[bin] < 0; bin++) count += sums[3 * bin];
     return count;
   }
 
   /** The rank-th smallest value, from 1, within 0.8 %. It rests on counts alone, so batching cannot change it. */
   atRank(rank: number): Wide {
-    const { keys, sums, instances } = this.summary;
-    if (rank >= instances) return this.max;
-    let bin = this.first;
+    if (rank >= this.summary.instances) return this.max;
+    const { keys, sums } = this.bins;
+    let bin = 0;
     for (let seen = sums[3 * bin]; seen < rank; seen += sums[3 * bin]) bin++;
     const key = keys[bin];
     let offset = Math.sign(key) / 2;
@@ -81,14 +87,14 @@ export class Cell {
 
   /** Moments of the values, or of their square roots. */
   moments(ofRoots = false): Moments {
-    const { keys, sums, instances } = this.summary;
+    const { instances } = this.summary;
+    const { keys, sums, length } = this.bins;
     // In units of the largest magnitude, where no cube overflows. An even octave has an exact root.
-    const top = (((Math.max(-keys[this.first], keys[this.end - 1], 1) - 1) >> 6) + 1) & ~1;
-    const { first, end } = this;
-    if (binMoments.length < 2 * (end - first)) binMoments = new Float64Array(4 * (end - first));
+    const top = (((Math.max(-keys[0], keys[length - 1], 1) - 1) >> 6) + 1) & ~1;
+    if (binMoments.length < 2 * length) binMoments = new Float64Array(4 * length);
     const bins = binMoments;
     let excess = 0;
-    for (let bin = first, at = 0; bin < end; bin++, at += 2) {
+    for (let bin = 0, at = 0; bin < length; bin++, at += 2) {
       const key = keys[bin];
       const count = sums[3 * bin];
       const index = Math.abs(key) - 1;
@@ -112,7 +118,7 @@ export class Cell {
     const mean = bins[0] + excess / instances;
     let second = 0;
     let third = 0;
-    for (let bin = first, at = 0; bin < end; bin++, at += 2) {
+    for (let bin = 0, at = 0; bin < length; bin++, at += 2) {
       const gap = bins[at] - mean;
       const between = sums[3 * bin] * gap * gap;
       second += between + bins[at + 1];

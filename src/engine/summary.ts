@@ -3,6 +3,7 @@
  * at one step). A bin is a value's exponent and top six mantissa bits. It holds the count, and the sums of the values'
  * offsets within the bin and of their squares, from which the moments follow. So merging is addition, in any order.
  */
+import { type Bins, BinWriter, emptyBins, MOST_WORDS, unpackBins } from "./bins.js";
 import { plusWeighted, type WeightedSums } from "./weighted.js";
 
 export const BINS_PER_OCTAVE = 64;
@@ -16,49 +17,84 @@ export const EXTREME = { lowKey: 0, lowOffset: 1, highKey: 2, highOffset: 3, hig
 
 export interface Summary {
   instances: number;
-  /** Cell c has the bins from starts[c] up to starts[c + 1], in ascending order. */
+  /** Cell c has the words from starts[c] up to starts[c + 1]. */
   starts: Uint32Array;
-  keys: Int32Array;
-  /** For each bin: the count, Σ offset and Σ offset², with offsets in (0, 1]. */
-  sums: Float64Array;
+  /** The bins, packed as `bins.ts` says. */
+  words: Int32Array;
   extremes: Float64Array;
   /** Of the planted instances that go with these. It is replaced, never changed, so summaries may share it. */
   weighted?: WeightedSums;
 }
 
-export function emptySummary(cells: number, bins = 0): Summary {
+/** A summary as a reducer makes it: its `starts` count bins. */
+export type Unpacked = Omit<Summary, "words"> & Bins;
+
+export function emptySummary(cells: number, words = 0): Summary {
   return {
     instances: 0,
     starts: new Uint32Array(cells + 1),
-    keys: new Int32Array(bins),
-    sums: new Float64Array(3 * bins),
+    words: new Int32Array(words),
     extremes: new Float64Array(EXTREME.length * cells),
   };
 }
 
-export function binCount(summary: Summary): number {
-  return summary.starts[summary.starts.length - 1];
+export function emptyUnpacked(cells: number, bins: number): Unpacked {
+  const { words: _, ...rest } = emptySummary(cells);
+  return { ...rest, ...emptyBins(bins) };
 }
 
-/** Makes room for `bins` bins, keeping the first `kept`. */
-function reserveBins(summary: Summary, bins: number, kept = 0): void {
-  if (bins <= summary.keys.length) return;
-  const { keys, sums } = summary;
-  // A short run fills a buffer only once, and would pay for spare room.
-  const room = keys.length === 0 ? bins : 2 * bins;
-  summary.keys = new Int32Array(room);
-  summary.sums = new Float64Array(3 * room);
-  summary.keys.set(keys.subarray(0, kept));
-  summary.sums.set(sums.subarray(0, 3 * kept));
+export function wordCount({ starts }: Summary): number {
+  return starts[starts.length - 1];
+}
+
+/** Makes room for `words` words, keeping the first `kept`. Room that is never written costs no memory. */
+function reserve(summary: Summary, words: number, kept = 0): void {
+  if (words <= summary.words.length) return;
+  const old = summary.words.subarray(0, kept);
+  summary.words = new Int32Array(Math.max(words, 2 * summary.words.length));
+  summary.words.set(old);
+}
+
+/** Gives a cell the bins from `first` up to `end`. The cells are set in order. */
+export function setBins(summary: Summary, cell: number, bins: Bins, first: number, end: number): void {
+  const at = summary.starts[cell];
+  reserve(summary, at + MOST_WORDS * (end - first), at);
+  const writer = new BinWriter(summary.words, at);
+  writer.putAll(bins, first, end);
+  summary.starts[cell + 1] = writer.at;
+}
+
+export function packed({ keys, sums, starts, ...rest }: Unpacked): Summary {
+  const summary = { ...emptySummary(starts.length - 1, starts[starts.length - 1]), ...rest };
+  for (let cell = 0; cell < starts.length - 1; cell++)
+    setBins(summary, cell, { keys, sums }, starts[cell], starts[cell + 1]);
+  return { ...summary, words: summary.words.subarray(0, wordCount(summary)) };
+}
+
+/** Holds one cell's bins at a time. Only the first `length` count. */
+export class CellBins implements Bins {
+  keys: Int32Array = new Int32Array(0);
+  sums: Float64Array = new Float64Array(0);
+  length = 0;
+
+  read({ starts, words }: Summary, cell: number): this {
+    const room = starts[cell + 1] - starts[cell];
+    if (room > this.keys.length) Object.assign(this, emptyBins(2 * room));
+    this.length = unpackBins(words, starts[cell], starts[cell + 1], this);
+    return this;
+  }
+}
+
+export function binCount(summary: Summary): number {
+  const bins = new CellBins();
+  return summary.starts.subarray(1).reduce((count, _, cell) => count + bins.read(summary, cell).length, 0);
 }
 
 export function copySummary(from: Summary, into: Summary): void {
-  const bins = binCount(from);
-  reserveBins(into, bins);
+  reserve(into, wordCount(from));
   into.instances = from.instances;
   into.starts.set(from.starts);
-  into.keys.set(from.keys.subarray(0, bins));
-  into.sums.set(from.sums.subarray(0, 3 * bins));
+  into.words.set(from.words.subarray(0, wordCount(from)));
   into.extremes.set(from.extremes);
   into.weighted = from.weighted;
 }
@@ -67,6 +103,7 @@ export function copySummary(from: Summary, into: Summary): void {
 export class SummaryTotal {
   private total: Summary;
   private spare: Summary;
+  private readonly added = new CellBins();
 
   constructor(private readonly cells: number) {
     this.total = emptySummary(cells);
@@ -90,8 +127,8 @@ export class SummaryTotal {
       copySummary(part, total);
       return;
     }
-    reserveBins(spare, binCount(total) + binCount(part));
-    for (let cell = 0; cell < this.cells; cell++) spare.starts[cell + 1] = mergeBins(total, part, spare, cell);
+    reserve(spare, wordCount(total) + wordCount(part));
+    for (let cell = 0; cell < this.cells; cell++) mergeBins(total, this.added.read(part, cell), spare, cell);
     spare.extremes.set(part.extremes);
     widenExtremes(spare.extremes, total.extremes);
     spare.instances = total.instances + part.instances;
@@ -100,35 +137,12 @@ export class SummaryTotal {
   }
 }
 
-function mergeBins(a: Summary, b: Summary, into: Summary, cell: number): number {
-  const { keys: keysA, sums: sumsA } = a;
-  const { keys: keysB, sums: sumsB } = b;
-  const { keys, sums } = into;
-  const endA = a.starts[cell + 1];
-  const endB = b.starts[cell + 1];
-  let at = into.starts[cell];
-  for (let i = a.starts[cell], j = b.starts[cell]; i < endA || j < endB; at++) {
-    const keyA = i < endA ? keysA[i] : MAX_KEY + 1;
-    const keyB = j < endB ? keysB[j] : MAX_KEY + 1;
-    let count = 0;
-    let sum = 0;
-    let squares = 0;
-    if (keyA <= keyB) {
-      count = sumsA[3 * i];
-      sum = sumsA[3 * i + 1];
-      squares = sumsA[3 * i++ + 2];
-    }
-    if (keyB <= keyA) {
-      count += sumsB[3 * j];
-      sum += sumsB[3 * j + 1];
-      squares += sumsB[3 * j++ + 2];
-    }
-    keys[at] = Math.min(keyA, keyB);
-    sums[3 * at] = count;
-    sums[3 * at + 1] = sum;
-    sums[3 * at + 2] = squares;
-  }
-  return at;
+function mergeBins({ starts, words }: Summary, added: CellBins, into: Summary, cell: number): void {
+  const at = into.starts[cell];
+  reserve(into, at + starts[cell + 1] - starts[cell] + MOST_WORDS * added.length, at);
+  const writer = new BinWriter(into.words, at);
+  writer.putMerged(words, starts[cell], starts[cell + 1], added, added.length);
+  into.starts[cell + 1] = writer.at;
 }
 
 function widenExtremes(into: Float64Array, other: Float64Array): void {

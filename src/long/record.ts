@@ -9,12 +9,14 @@ import { check } from "../spec/check.js";
 import { format } from "../spec/fields.js";
 import { type Part, type Source, sourceSchema, type Tally } from "../tally.js";
 import type { Identity } from "./identity.js";
-import { summaryFrom, summaryViews } from "./summary-bytes.js";
+import { ENCODING, summaryFrom, summaryViews } from "./summary-bytes.js";
 
 type Kind = "checkpoint" | "shard";
 
 export interface RunRecord extends Result<object> {
   kind: Kind;
+  /** Of the summary's bytes. Left out, it is 1. */
+  encoding?: number;
   /** Which shard this is, from 1, and of how many. */
   shard?: { index: number; count: number };
   /** The SHA-256 of each file that the spec names. */
@@ -27,6 +29,7 @@ export interface RunRecord extends Result<object> {
 
 const whole = z.int().min(0);
 const recordSchema = z.object({
+  encoding: z.int().min(1).optional(),
   spec: z.custom<object>((spec) => typeof spec === "object" && spec !== null),
   run: z.object({ instances: whole, seconds: z.number() }),
   warnings: z.array(z.string()),
@@ -50,15 +53,26 @@ export function recordOf(
 ): RunRecord {
   const { format, ...header } = resultHeader(spec, tally.execution, began, []);
   const kind: Kind = shard ? "shard" : "checkpoint";
-  const record = { format, kind, shard, ...header, files, ranges: tally.ranges, sources: [...tally.sources] };
+  const record = {
+    format,
+    kind,
+    encoding: ENCODING,
+    shard,
+    ...header,
+    files,
+    ranges: tally.ranges,
+    sources: [...tally.sources],
+  };
   return { ...record, checksum: checksumOf(record, summaryViews(tally.summary)) };
 }
 
 /** @param name The file, or the place in a list, for messages. */
 export function checkRecord(given: unknown, summary: Uint8Array, kind: Kind, name: string): RunRecord {
-  const { kind: found, format: version } = Object(given);
+  const { kind: found, format: version, encoding } = Object(given);
   check(format, version, `${name}: format`);
   if (found !== kind) throw new InputError(name, `is not a ${kind} of avgcase`);
+  if (encoding > ENCODING)
+    throw new InputError(name, `has its summary in encoding ${encoding}, which needs a newer avgcase`);
   try {
     check(recordSchema, given);
   } catch (error) {
@@ -70,13 +84,13 @@ export function checkRecord(given: unknown, summary: Uint8Array, kind: Kind, nam
 }
 
 export function partOf(
-  { kind, ranges, sources, warnings }: RunRecord,
+  { kind, encoding = 1, ranges, sources, warnings }: RunRecord,
   bytes: Uint8Array,
   job: AnyJob,
   name: string,
 ): Part {
   const instances = ranges.reduce((sum, { count }) => sum + count, 0);
-  const summary = summaryFrom(bytes, job, instances);
+  const summary = summaryFrom(bytes, job, instances, encoding);
   if (!summary) throw new InputError(name, `is a damaged ${kind}: its summary does not fit its spec`);
   return { ranges, summary, sources, warnings };
 }

@@ -1,7 +1,10 @@
 /** A job in equal parts that run apart, and their merging. */
 
-import { deflateSync, inflateSync } from "node:zlib";
-import { binCount } from "../engine/summary.js";
+import { addAbortSignal } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { promisify } from "node:util";
+import { createDeflate, inflate } from "node:zlib";
+import { binCount, wordCount } from "../engine/summary.js";
 import { InputError } from "../errors.js";
 import { fillHere } from "../execute.js";
 import { formatCount, formatList, formatValue } from "../format.js";
@@ -70,8 +73,12 @@ async function shardOf(
   return {
     ...recordOf(identity, tally, began, shard),
     shard,
-    summary: deflateSync(summaryBytes(tally.summary), { level: 1 }).toString("base64"),
+    summary: (await deflated(summaryBytes(tally.summary), options.signal)).toString("base64"),
   };
+}
+
+function deflated(bytes: Buffer, signal = new AbortController().signal): Promise<Buffer> {
+  return buffer(addAbortSignal(signal, createDeflate({ level: 1 })).end(bytes)).finally(() => signal.throwIfAborted());
 }
 
 /** Stops as soon as the shard outgrows what `merge` could read, not when all its work is spent. */
@@ -80,8 +87,9 @@ const fillShard: Fill = (prepared, tally, whole, options) =>
     ...options,
     onRange(backend): void {
       options.onRange(backend);
-      if (binCount(tally.summary) <= LIMITS.shardBins) return;
-      const reason = `a shard may hold ${formatCount(LIMITS.shardBins)} histogram bins; take fewer steps or methods`;
+      const { summary } = tally;
+      if (4 * wordCount(summary) <= LIMITS.shardPackedBytes || binCount(summary) <= LIMITS.shardBins) return;
+      const reason = `a shard may hold ${LIMITS.shardPackedBytes / 2 ** 20} MiB of histograms; take more shards, or fewer steps or methods`;
       throw new InputError("shard", reason);
     },
   });
@@ -106,12 +114,9 @@ export async function merge(
 }
 
 /** What cannot be inflated is empty, and so fails its checksum. */
-function inflated(text: unknown): Buffer {
-  try {
-    return inflateSync(Buffer.from(String(text), "base64"), { maxOutputLength: 2 * LIMITS.shardBytes });
-  } catch {
-    return Buffer.alloc(0);
-  }
+function inflated(text: unknown): Promise<Buffer> {
+  const limits = { maxOutputLength: 2 * LIMITS.shardBytes };
+  return promisify(inflate)(Buffer.from(String(text), "base64"), limits).catch(() => Buffer.alloc(0));
 }
 
 class Merger {
@@ -124,8 +129,8 @@ class Merger {
   constructor(private readonly reading: Reading) {}
 
   async add(given: unknown, name: string): Promise<void> {
+    const summary = await inflated(Object(given).summary);
     this.reading.signal?.throwIfAborted();
-    const summary = inflated(Object(given).summary);
     const record = checkRecord(given, summary, "shard", name);
     this.job ??= await this.start(record, name);
     const { first, prepared, tally } = this.job;

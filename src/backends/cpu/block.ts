@@ -1,6 +1,6 @@
 /** Holds the values of a few thousand instances, and bins them cell by cell, so that one histogram is in cache at a time. */
 import type { Leading } from "../../engine/backend.js";
-import { EXTREME, MAX_KEY, type Summary } from "../../engine/summary.js";
+import { EXTREME, emptySummary, MAX_KEY, type Summary, setBins } from "../../engine/summary.js";
 import type { Machine } from "./machine.js";
 
 /**
@@ -29,7 +29,8 @@ export function overflowIn(first: number, count: number): Error {
 export class Block {
   readonly capacity: number;
   readonly cellStride: number;
-  private readonly at: Record<"values" | "scratch" | "starts" | "keys" | "sums" | "extremes", number>;
+  private readonly at: Record<"values" | "scratch" | "keys" | "sums" | "extremes", number>;
+  private readonly summary: Summary;
 
   constructor(
     private readonly machine: Machine,
@@ -39,13 +40,13 @@ export class Block {
     this.capacity = 4 * groups;
     // An odd stride spreads the cells over the cache's sets.
     this.cellStride = GROUP_BYTES * (groups | 1);
-    const bins = cells * this.capacity;
+    this.summary = emptySummary(cells);
     this.at = {
       values: machine.allocate(cells * this.cellStride),
       scratch: machine.allocate(machine.kernels.scratchBytes(MAX_KEY)),
-      starts: machine.allocate(4 * (cells + 1)),
-      keys: machine.allocate(4 * bins),
-      sums: machine.allocate(24 * bins),
+      // The bins of one cell, until they are packed.
+      keys: machine.allocate(4 * this.capacity),
+      sums: machine.allocate(24 * this.capacity),
       extremes: machine.allocate(8 * EXTREME.length * cells),
     };
   }
@@ -91,30 +92,18 @@ export class Block {
   run(kernel: BlockKernel, first: number, count: number): Summary {
     const { cells, at, machine } = this;
     kernel(first, count, at.values);
-    const starts = new Uint32Array(machine.buffer, at.starts, cells + 1);
+    const bins = {
+      keys: new Int32Array(machine.buffer, at.keys, count),
+      sums: new Float64Array(machine.buffer, at.sums, 3 * count),
+    };
     for (let cell = 0; cell < cells; cell++) {
-      const bin = starts[cell];
       const values = at.values + cell * this.cellStride;
       const extremes = at.extremes + 8 * EXTREME.length * cell;
-      const made = machine.kernels.binCell(
-        values,
-        count,
-        first,
-        at.scratch,
-        MAX_KEY,
-        at.keys + 4 * bin,
-        at.sums + 24 * bin,
-        extremes,
-      );
+      const made = machine.kernels.binCell(values, count, first, at.scratch, MAX_KEY, at.keys, at.sums, extremes);
       if (made < 0) throw overflowIn(first, count);
-      starts[cell + 1] = bin + made;
+      setBins(this.summary, cell, bins, 0, made);
     }
-    return {
-      instances: count,
-      starts,
-      keys: new Int32Array(machine.buffer, at.keys, starts[cells]),
-      sums: new Float64Array(machine.buffer, at.sums, 3 * starts[cells]),
-      extremes: new Float64Array(machine.buffer, at.extremes, EXTREME.length * cells),
-    };
+    const extremes = new Float64Array(machine.buffer, at.extremes, EXTREME.length * cells);
+    return { ...this.summary, instances: count, extremes };
   }
 }

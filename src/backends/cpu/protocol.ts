@@ -26,6 +26,6 @@ export interface Request {
 /** A failure has a field where the spec is at fault. */
 export type Reply = { answer: Answers[keyof Answers] } | { failure: string; field?: string };
 
-export function buffersOf({ starts, keys, sums, extremes }: Summary): ArrayBuffer[] {
-  return [starts, keys, sums, extremes].map(({ buffer }) => buffer as ArrayBuffer);
+export function buffersOf({ starts, words, extremes }: Summary): ArrayBuffer[] {
+  return [starts, words, extremes].map(({ buffer }) => buffer as ArrayBuffer);
 }

@@ -1,6 +1,6 @@
 /** The plain f64 back end: one instance at a time, on the calling thread. */
 import type { Range, Runner } from "../../engine/backend.js";
-import { EXTREME, emptySummary, type Summary, SummaryTotal } from "../../engine/summary.js";
+import { EXTREME, emptyUnpacked, packed, type Summary, SummaryTotal } from "../../engine/summary.js";
 import { addSums, emptyWeighted, isRare, SUM, SUMS_PER_CELL, type WeightedSums } from "../../engine/weighted.js";
 import { binOf, logRatio, ONE, squareRoot, type Wide } from "../../engine/wide.js";
 import type { PlantedJob } from "../../linear/job.js";
@@ -68,7 +68,7 @@ function* weightedOf(job: PlantedJob, { first, count }: Range): Pausable<Weighte
 /** Bins the cells of consecutive instances. */
 export function* summarise(instances: Wide[][], first: number): Pausable<Summary> {
   const cells = instances[0].length;
-  const summary = { ...emptySummary(cells, cells * instances.length), instances: instances.length };
+  const summary = { ...emptyUnpacked(cells, cells * instances.length), instances: instances.length };
   let bin = -1;
   for (let cell = 0; cell < cells; cell++) {
     if (cell % 1024 === 0) yield;
@@ -89,7 +89,7 @@ export function* summarise(instances: Wide[][], first: number): Pausable<Summary
       EXTREME.length * cell,
     );
   }
-  return summary;
+  return packed(summary);
 }
 
 function addWeighted(sums: Float64Array, cells: Wide[], weight: Wide, rare: boolean): void {

@@ -7,7 +7,17 @@ import surveySource from "../../../shaders/reduce/survey.wgsl?raw";
 import windowsSource from "../../../shaders/reduce/windows.wgsl?raw";
 import wideSource from "../../../shaders/wide.wgsl?raw";
 import type { Range } from "../../engine/backend.js";
-import { binCount, EXTREME, emptySummary, MAX_KEY, OCTAVES, type Summary, SummaryTotal } from "../../engine/summary.js";
+import {
+  EXTREME,
+  emptyUnpacked,
+  MAX_KEY,
+  OCTAVES,
+  packed,
+  type Summary,
+  SummaryTotal,
+  type Unpacked,
+  wordCount,
+} from "../../engine/summary.js";
 import { type Batch, MAX_WORKGROUPS } from "./batch.js";
 import { gpuError } from "./errors.js";
 import { type Constants, pipelineOf } from "./pipelines.js";
@@ -113,7 +123,7 @@ export async function openReducer(device: GPUDevice, software = false): Promise<
       await run(writeBins, begin, end, { 1: values, 2: startsBuffer, 3: bins });
       copyBins(new Uint32Array(await batch.read(bins)), summary, starts[begin]);
     }
-    return parts > 1 ? mergeParts(summary, wholeCells) : summary;
+    return parts > 1 ? mergeParts(packed(summary), wholeCells) : packed(summary);
   };
 }
 
@@ -125,20 +135,13 @@ function mergeParts(parts: Summary, cells: number): Summary {
     total.add({ ...parts, starts, extremes });
   }
   const { current } = total;
-  const bins = binCount(current);
-  return {
-    ...current,
-    instances: parts.instances,
-    keys: current.keys.subarray(0, bins),
-    sums: current.sums.subarray(0, 3 * bins),
-  };
+  return { ...current, instances: parts.instances, words: current.words.subarray(0, wordCount(current)) };
 }
 
 /** A summary with its extremes, and room for its bins. */
-function outline(surveys: Int32Array, { first, count }: Range): Summary {
+function outline(surveys: Int32Array, { first, count }: Range): Unpacked {
   const cells = surveys.length / SURVEY.length;
-  const summary = emptySummary(cells);
-  const { starts, extremes } = summary;
+  const { starts, extremes } = emptyUnpacked(cells, 0);
   for (let cell = 0; cell < cells; cell++) {
     const [from, to] = [SURVEY.length * cell, EXTREME.length * cell];
     if (surveys[from + SURVEY.notFinite]) throw overflowIn({ first, count });
@@ -149,10 +152,10 @@ function outline(surveys: Int32Array, { first, count }: Range): Summary {
     extremes[to + EXTREME.highOffset] = surveys[from + SURVEY.highOffset] * OFFSET_UNIT;
     extremes[to + EXTREME.highInstance] = surveys[from + SURVEY.highInstance] + first;
   }
-  return { ...emptySummary(0, binCount(summary)), instances: count, starts, extremes };
+  return { ...emptyUnpacked(0, starts[cells]), instances: count, starts, extremes };
 }
 
-function copyBins(words: Uint32Array, { keys, sums }: Summary, firstBin: number): void {
+function copyBins(words: Uint32Array, { keys, sums }: Unpacked, firstBin: number): void {
   for (let at = 0, bin = firstBin; at < words.length; at += BIN.length, bin++) {
     keys[bin] = words[at + BIN.key];
     sums[3 * bin] = words[at + BIN.count];
