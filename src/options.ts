@@ -25,6 +25,8 @@ export interface Options<Shown = unknown> {
   /** `false` leaves out the audit, which runs a few instances again in f64. */
   audit?: boolean;
   signal?: AbortSignal;
+  /** Hears at once of what should be known before the work, such as a need for over 2 GB. The result has it too. */
+  onWarning?: (warning: string) => void;
   /** All tasks but `fit` and `solve` also pass `soFar`, which makes a result of the instances done by its call. */
   onProgress?: (progress: Progress, soFar?: () => Promise<Shown>) => void;
 }
@@ -45,6 +47,7 @@ const optionsSchema = fields({
   device: having("createBuffer", "a GPUDevice"),
   audit: z.boolean().optional(),
   signal: having("throwIfAborted", "an AbortSignal"),
+  onWarning: having("call", "a function"),
   onProgress: having("call", "a function"),
 });
 

@@ -3,6 +3,7 @@ import { openCheckpoint } from "#checkpoint";
 import type { Range } from "./engine/backend.js";
 import { copySummary, emptySummary, type Summary } from "./engine/summary.js";
 import { type FillOptions, fillHere, type Work } from "./execute.js";
+import { memoryWarning } from "./memory.js";
 import type { SamplingOptions } from "./options.js";
 import { markedPartial, type Result } from "./result.js";
 import { Supervisor } from "./supervisor.js";
@@ -48,6 +49,11 @@ export async function sample<Shown extends Result<object>>(
   { fill = fillHere, whole = { first: 0, count: prepared.instances }, began: resumed }: Sampling,
 ): Promise<{ tally: Tally; began: number }> {
   const tally = new Tally(prepared.job.cells);
+  const large = memoryWarning(prepared.job, whole.count, options);
+  if (large) {
+    tally.warnings.add(large);
+    options.onWarning?.(large);
+  }
   const resumable = { prepared, whole, tally, began: resumed, placement: options };
   const checkpoint = options.checkpoint === undefined ? undefined : await openCheckpoint(options.checkpoint, resumable);
   const began = checkpoint?.began ?? resumed;

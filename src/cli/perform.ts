@@ -12,7 +12,7 @@ import { jsonText } from "../report/json.js";
 import type { Report } from "../report/report.js";
 import { collect } from "./flags.js";
 import { progressBar } from "./progress.js";
-import { textWidth } from "./terminal.js";
+import { complain, textWidth } from "./terminal.js";
 import { numberOrText } from "./values.js";
 
 export interface Work<Shown> {
@@ -71,7 +71,7 @@ export async function perform<Shown>(command: Command, work: Work<Shown>, signal
     soFar = latest;
   };
   const result = await work
-    .compute({ backend, threads, audit, signal, onProgress })
+    .compute({ backend, threads, audit, signal, onProgress, onWarning: (text) => complain(`warning: ${text}`) })
     .finally(bar?.stop)
     .catch(async (error) => {
       if (signal.aborted && soFar && !work.isPart) print((await soFar()) as Shown);

@@ -3,6 +3,7 @@ import { formatCount } from "../../format.js";
 import type { Reading } from "../../io/reading.js";
 import { LIMITS } from "../../limits.js";
 import { checkOptions, type Options } from "../../options.js";
+import { type Pausable, withPauses } from "../../pause.js";
 import { resultHeader } from "../../result.js";
 import { check } from "../../spec/check.js";
 import { Supervisor } from "../../supervisor.js";
@@ -15,7 +16,7 @@ import { optimalSchedule } from "../optimal.js";
 import { planFor } from "../plan.js";
 import type { EstimateResult } from "../result.js";
 import { estimateSchema } from "../spec.js";
-import { inUnits, tabulate } from "../table.js";
+import { inUnits, tabulating } from "../table.js";
 import { gather } from "./gather.js";
 import { defaultMargin, withMargin } from "./margin.js";
 import { multiplyBy } from "./pool.js";
@@ -44,8 +45,9 @@ export async function fit(input: FitSpec, options: Options, reading: Reading): P
     supervisor,
     after(0),
   );
-  const margin = spec.margin ?? defaultMargin(groups, job);
-  const method = methodFor(withMargin(pooled, margin, job), job, spec.form, problem.unit);
+  const margin = spec.margin ?? (await withPauses(defaultMargin(groups, job), options.signal));
+  const widened = withMargin(pooled, margin, job);
+  const method = await withPauses(methodFor(widened, job, spec.form, problem.unit), options.signal);
   const validation = await validate(method, sides.validation, spec, after(instances));
   const { backend, device } = validation.run;
   return {
@@ -73,11 +75,16 @@ function jobFor({ problem, seed }: Side, steps: number): KrylovJob {
   return krylovJob({ seed, ensemble, on, symmetric, steps });
 }
 
-function methodFor(pooled: Float64Array, job: KrylovJob, form: CheckedFitSpec["form"], unit: number): FittedMethod {
+function* methodFor(
+  pooled: Float64Array,
+  job: KrylovJob,
+  form: CheckedFitSpec["form"],
+  unit: number,
+): Pausable<FittedMethod> {
   const { on, steps, symmetric } = job;
   const start = new Float64Array(steps + 1).fill(1, 0, 1);
   const short = form === "auto" ? symmetric : form === "momentum";
-  const table = inUnits(tabulate(on, steps, optimalSchedule(multiplyBy(pooled, job), start, short)), 1 / unit);
+  const table = inUnits(yield* tabulating(on, steps, optimalSchedule(multiplyBy(pooled, job), start, short)), 1 / unit);
   // Adding 0 clears the sign of −0, which JSON would lose.
   const plain = (values: Float64Array): number[] => Array.from(values, (value) => value + 0);
   return table.kind === "long"

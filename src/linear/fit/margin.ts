@@ -2,6 +2,7 @@
  * A polynomial that is fitted to a sample is small only where that sample has eigenvalues, and grows exponentially
  * outside. The margin adds the sample again at nearby scales, with weights that fall off as a tail of the ensemble would.
  */
+import { eachOf, type Pausable } from "../../pause.js";
 import { norm } from "../space.js";
 import { forEachEntry, multiplyBy, pool, type Shape, stackOf } from "./pool.js";
 
@@ -34,8 +35,8 @@ export function withMargin(pooled: Float64Array, margin: number, shape: Shape): 
  * ensemble's tail decays. It is near 0 for a spectrum with a hard edge, and large for heavy tails.
  * @param groups Pools of equally many instances, which share no matrix.
  */
-export function defaultMargin(groups: Float64Array[], shape: Shape): number {
-  const logs = groups.map((group) => Math.log(normOf(group, shape))).filter(Number.isFinite);
+export function* defaultMargin(groups: Float64Array[], shape: Shape): Pausable<number> {
+  const logs = (yield* eachOf(groups, (group) => Math.log(normOf(group, shape)))).filter(Number.isFinite);
   const mean = logs.reduce((sum, value) => sum + value, 0) / logs.length;
   const variance = logs.reduce((sum, value) => sum + (value - mean) ** 2, 0) / Math.max(1, logs.length - 1);
   const margin = Math.min(LARGEST_MARGIN, Math.expm1(DEVIATIONS * Math.sqrt(variance)));

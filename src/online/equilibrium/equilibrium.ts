@@ -27,7 +27,12 @@ export async function equilibrium(
 export async function prepareEquilibrium(input: unknown, reading = NO_FILES): Promise<Prepared<EquilibriumResult>> {
   const plan = await planEquilibrium(input, reading);
   const { spec, job } = plan;
-  return { spec, job, instances: spec.runs, finish: (...given) => resultOf(plan, ...given) };
+  return {
+    spec,
+    job,
+    instances: spec.runs,
+    finish: (execution, began, signal) => resultOf(plan, execution, began, signal, reading.signal?.aborted),
+  };
 }
 
 async function resultOf(
@@ -35,6 +40,7 @@ async function resultOf(
   execution: Execution,
   began: number,
   signal?: AbortSignal,
+  hurried?: boolean,
 ): Promise<EquilibriumResult> {
   const { game, job, unit } = plan;
   const { summary } = execution;
@@ -45,10 +51,10 @@ async function resultOf(
   ];
   const [x, y] = shares.map((own, at) => strategyOf(own, game.sources[at].set, game.names?.[at]));
   const { lower, upper, warnings } = game.continuum
-    ? await boundsEverywhere(game.continuum, [x, y], unit, signal)
+    ? await boundsEverywhere(game.continuum, [x, y], unit, signal, hurried)
     : boundsOnGrid(game.sources, shares);
   const doubts = doubtWarnings(execution.audit?.doubts ?? [], ["self-play"], "round", FORMULA_REMEDY);
-  const pure = await bestPoint(game, unit, signal);
+  const pure = await bestPoint(game, unit, signal, hurried);
   return {
     ...resultHeader(plan.spec, execution, began, [...doubts, ...warnings]),
     value: { lower, upper, certified: typeof plan.spec.payoff !== "function" },
