@@ -1,7 +1,7 @@
 /** Foresees the memory that a job may need, so that a large one can say so before it starts. */
 import { coreCount } from "#threads";
 import { type AnyJob, tailsOf } from "./backends/backend.js";
-import { formatList, formatNumber } from "./format.js";
+import { formatCount, formatList } from "./format.js";
 import { LIMITS } from "./limits.js";
 import type { Options } from "./options.js";
 
@@ -18,7 +18,7 @@ const THREAD = { idle: 20e6, value: 16, block: 2 ** 23 };
 const PROCESS = 100e6;
 
 /** On the high side: it takes the instances to drift apart as those of a game do. */
-export function memoryOf(job: AnyJob, instances: number, threads: number): { shared: number; ofThreads: number } {
+function memoryOf(job: AnyJob, instances: number, threads: number): { shared: number; ofThreads: number } {
   const octaves = SPREAD.start + (job.task === "estimate" ? (SPREAD.step * job.steps) / 2 : 0);
   const bins = Math.min(BINS.value * instances, BINS.octave * octaves);
   const planted = tailsOf(job) ? CELL.planted * job.cells : 0;
@@ -44,5 +44,5 @@ export function memoryWarning(
     equilibrium: ["actions", "runs"],
   };
   const fewer = [...(ofThreads > shared / 4 && threads > 1 ? ["threads"] : []), ...sizes[job.task]];
-  return `This job may need ${formatNumber((shared + ofThreads) / 1e9, 2)} GB of memory. To need less, take fewer ${formatList(fewer, "or")}.`;
+  return `This job may need ${formatCount(Math.ceil((shared + ofThreads) / 1e9))} GB of memory. To need less, take fewer ${formatList(fewer, "or")}.`;
 }

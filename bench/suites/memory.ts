@@ -11,6 +11,7 @@ const JOBS: [name: string, spec: EstimateSpec, counts: number[]][] = [
     [1e5, 1e6],
   ],
   ["4 × 8, 10 steps", { problem: { kind: "bilinear", rows: 4, cols: 8 }, steps: 10 }, [1e6, 1e7, 1e8]],
+  ["64 × 64, 5,000 steps", { problem: { kind: "bilinear", rows: 64, cols: 64 }, steps: 5000 }, [256, 4096]],
 ];
 
 /** Resident bytes, workers included. */
