@@ -1,4 +1,4 @@
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
@@ -20,8 +20,6 @@ export default defineConfig({
     pool: "forks",
     maxWorkers: "100%",
     sequence: { sequencer: SlowestFirst },
-    // The tests start the command hundreds of times.
-    env: { NODE_COMPILE_CACHE: resolve("node_modules/.cache/node") },
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },
