@@ -14,7 +14,7 @@ export interface Work {
   /** For instances that this thread makes: each range of at most `chunk` of them has a job of its own. */
   chunks?: { chunk: number; jobOf(range: Range): Promise<AnyJob> };
   /** Work for this thread, done while the back end runs its first ranges. */
-  meanwhile?(signal?: AbortSignal): Promise<unknown> | unknown;
+  meanwhile?(): Promise<void>;
   /** Leaves the plain instances out, so that the summaries have only their weighted sums. */
   onlyPlanted?: boolean;
 }
@@ -61,7 +61,7 @@ async function fillWith(
       },
     });
     // Both end before the runner is closed, whichever fails.
-    const ends = await Promise.allSettled([running, (async (): Promise<unknown> => meanwhile?.(signal))()]);
+    const ends = await Promise.allSettled([running, meanwhile?.()]);
     for (const end of ends) if (end.status === "rejected") throw end.reason;
   }
   await supervisor.attempt(job, fill, () => tally.summary.instances);

@@ -54,9 +54,13 @@ export function* eachOf<Item, Made>(items: Item[], make: (item: Item, index: num
   return made;
 }
 
-export function withoutPauses<Answer>(work: Pausable<Answer>): Answer {
-  for (;;) {
-    const { done, value } = work.next();
-    if (done) return value;
-  }
+/** Rejects as soon as the signal aborts, and leaves the work to itself. */
+export function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
 }

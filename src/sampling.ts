@@ -28,6 +28,8 @@ export interface Sampling {
   fill?: Fill;
   /** All the instances, unless this is a shard. */
   whole?: Range;
+  /** Where this is the second stage of a run, the first one's. */
+  supervisor?: Supervisor;
 }
 
 /** Prefixes double from here. They are fixed, so that where a run stops does not depend on how it was batched. */
@@ -46,7 +48,12 @@ export async function complete<Shown extends Result<object>>(
 export async function sample<Shown extends Result<object>>(
   prepared: Prepared<Shown>,
   options: SamplingOptions<Shown>,
-  { fill = fillHere, whole = { first: 0, count: prepared.instances }, began: resumed }: Sampling,
+  {
+    fill = fillHere,
+    whole = { first: 0, count: prepared.instances },
+    began: resumed,
+    supervisor = new Supervisor(options, whole.count),
+  }: Sampling,
 ): Promise<{ tally: Tally; began: number }> {
   const tally = new Tally(prepared.job.cells);
   const large = memoryWarning(prepared.job, whole.count, options);
@@ -58,7 +65,6 @@ export async function sample<Shown extends Result<object>>(
   const checkpoint = options.checkpoint === undefined ? undefined : await openCheckpoint(options.checkpoint, resumable);
   const began = checkpoint?.began ?? resumed;
 
-  const supervisor = new Supervisor(options, whole.count);
   const onRange: FillOptions["onRange"] = (backend) => {
     checkpoint?.saveIfDue();
     const progress = { done: tally.summary.instances, total: whole.count, backend };

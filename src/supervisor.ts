@@ -5,6 +5,7 @@ import { openBackend } from "./backends/choose.js";
 import type { Runner } from "./engine/backend.js";
 import { BackendError, Fault, GpuError } from "./errors.js";
 import type { Options } from "./options.js";
+import { unlessAborted } from "./pause.js";
 import type { Source } from "./tally.js";
 
 /** Where work runs, and what stops it. */
@@ -26,12 +27,6 @@ export class Supervisor {
     instances: number,
   ) {
     if (options.audit !== false) this.audit = new Audit(instances);
-  }
-
-  /** The options for further work, which avoid a GPU that has failed. */
-  get placement(): Placement {
-    const { backend, threads, device, audit, signal } = this.options;
-    return { backend, threads, device, audit, signal };
   }
 
   /**
@@ -80,7 +75,15 @@ export class Supervisor {
     faulted?: BackendName,
   ): Promise<Answer> {
     this.options.signal?.throwIfAborted();
-    const opened = await openBackend(job, this.options);
+    const opening = openBackend(job, this.options);
+    // Compiling shaders can take seconds, and cannot be stopped.
+    const opened = await unlessAborted(opening, this.options.signal).catch((error) => {
+      opening.then(
+        ({ runner }) => runner.close(),
+        () => {},
+      );
+      throw error;
+    });
     const { backend, device } = opened;
     if (faulted === "webgpu" && backend === "cpu")
       this.warnings.add("The GPU stayed away, so the rest ran on the CPU.");

@@ -14,10 +14,18 @@ const read = (name) => JSON.parse(readFileSync(join(FIXTURES, name), "utf8"));
 
 const ofF32 = fc.oneof(fc.integer({ min: 0, max: 2 ** 17 }), fc.constant(2 ** 17)).map((units) => units / 2 ** 17);
 const offset = fc.oneof({ arbitrary: ofF32, weight: 4 }, fc.double({ min: 0, max: 1, noNaN: true }));
-const key = fc.oneof(fc.integer({ min: -4, max: 4 }), fc.constantFrom(4095, 4096, 8192), fc.integer({ min: -MAX_KEY, max: MAX_KEY }));
+const key = fc.oneof(
+  fc.integer({ min: -4, max: 4 }),
+  fc.constantFrom(4095, 4096, 8192),
+  fc.integer({ min: -MAX_KEY, max: MAX_KEY }),
+);
 const count = fc.constantFrom(1, 1, 1, 2, 127, 128, 255, 256, 1e15);
-const bin = fc.tuple(key, count, offset).map(([key, count, offset]) => [key, count, count * offset, count * offset * offset]);
-const cell = fc.uniqueArray(bin, { selector: ([key]) => key, minLength: 1 }).map((bins) => bins.sort(([a], [b]) => a - b));
+const bin = fc
+  .tuple(key, count, offset)
+  .map(([key, count, offset]) => [key, count, count * offset, count * offset * offset]);
+const cell = fc
+  .uniqueArray(bin, { selector: ([key]) => key, minLength: 1 })
+  .map((bins) => bins.sort(([a], [b]) => a - b));
 
 function summaryOf(bins) {
   const summary = { ...emptyUnpacked(1, bins.length), instances: 1 };
@@ -33,7 +41,11 @@ test("bins of every form are packed and added without loss", () => {
       const [total, expected] = [new SummaryTotal(1), new Map()];
       for (const bins of parts) {
         total.add(summaryOf(bins));
-        for (const [key, ...sums] of bins) expected.set(key, sums.map((sum, k) => sum + (expected.get(key)?.[k] ?? 0)));
+        for (const [key, ...sums] of bins)
+          expected.set(
+            key,
+            sums.map((sum, k) => sum + (expected.get(key)?.[k] ?? 0)),
+          );
       }
       const { keys, sums, length } = new CellBins().read(total.current, 0);
       const found = Array.from({ length }, (_, k) => [keys[k], [...sums.subarray(3 * k, 3 * k + 3)]]);

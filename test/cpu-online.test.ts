@@ -10,7 +10,7 @@ import { dispose, InputError } from "../src/index.js";
 import { ballOf, bindAxes, gridOn, tableActions } from "../src/online/actions.js";
 import { equilibriumJob, NOISES, regretJob } from "../src/online/job.js";
 import { compileProgram } from "../src/online/program.js";
-import { withoutPauses } from "../src/pause.js";
+import { withoutPauses } from "./support/pause.js";
 
 afterAll(dispose);
 

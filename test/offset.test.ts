@@ -8,7 +8,7 @@ import { planEquilibrium } from "../src/online/equilibrium/plan.js";
 import { sampleDraws } from "../src/online/losses.js";
 import { rowReader } from "../src/online/program.js";
 import { formulaLosses } from "../src/online/regret/formula.js";
-import { withoutPauses } from "../src/pause.js";
+import { withoutPauses } from "./support/pause.js";
 
 const SMALL = { domain: [[-1, 1]], grid: 21, rounds: 64, runs: 16 };
 const ON_CPU = { backend: "cpu", threads: 1 } as const;

@@ -4,7 +4,7 @@ import { chi } from "../src/engine/chi.js";
 import { Draws } from "../src/engine/generator.js";
 import { estimate, replay } from "../src/index.js";
 import { planEstimate } from "../src/linear/plan.js";
-import { withoutPauses } from "../src/pause.js";
+import { withoutPauses } from "./support/pause.js";
 
 const game = (rows, cols, more = {}) => ({ kind: "bilinear", rows, cols, ...more });
 const iid = (dim) => ({ kind: "iid", dim, center: 1, radius: 0.8 });

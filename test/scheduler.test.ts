@@ -6,8 +6,8 @@ import type { Range, Runner } from "../src/engine/backend.js";
 import { schedule as scheduleRanges } from "../src/engine/scheduler.js";
 import { Cell } from "../src/engine/statistics.js";
 import { toNumber } from "../src/engine/wide.js";
-import { withoutPauses } from "../src/pause.js";
 import { Tally } from "../src/tally.js";
+import { withoutPauses } from "./support/pause.js";
 
 const job = { cells: 1, work: 1 };
 

@@ -6,7 +6,7 @@ import { SummaryTotal } from "../src/engine/summary.js";
 import { binOf, squareRoot, toNumber, valueInBin, type Wide } from "../src/engine/wide.js";
 import { estimate } from "../src/linear/estimate.js";
 import { replay } from "../src/linear/replay.js";
-import { withoutPauses } from "../src/pause.js";
+import { withoutPauses } from "./support/pause.js";
 
 const seeded = { seed: 1, numRuns: 200 };
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);

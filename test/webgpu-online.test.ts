@@ -14,7 +14,7 @@ import { parseFormula } from "../src/expression/parse.js";
 import { ballOf, bindAxes, gridOn, tableActions } from "../src/online/actions.js";
 import { equilibriumJob, NOISES, regretJob } from "../src/online/job.js";
 import { compileProgram } from "../src/online/program.js";
-import { withoutPauses } from "../src/pause.js";
+import { withoutPauses } from "./support/pause.js";
 
 /** Both cross 32 bits. */
 const SEED = 2 ** 40 + 7;

@@ -6,7 +6,7 @@ import { type DeviceLease, leaseDevice, releaseSharedDevice } from "../src/backe
 import { openReducer, type Reduce, VALUE_BYTES } from "../src/backends/webgpu/reducer.js";
 import { OCTAVES } from "../src/engine/summary.js";
 import { valueInBin } from "../src/engine/wide.js";
-import { withoutPauses } from "../src/pause.js";
+import { withoutPauses } from "./support/pause.js";
 
 /** The bins that shaders/reduce/windows.wgsl takes at a time. */
 const WINDOW = 768;

@@ -24,7 +24,7 @@ const PACE: Partial<Record<BackendName, { leastSeconds: number; headroom: number
 
 /** One for each run, however many times it opens its back end. */
 export class Audit {
-  /** By device. */
+  /** By kind of job and device. */
   private readonly passed = new Map<string, Findings>();
 
   /** @param instances All that the run will make, which sets what the audit may cost. */
@@ -32,14 +32,14 @@ export class Audit {
 
   /** The runner hands on nothing before the audit is passed. From then on the source has the findings. */
   watch(job: AnyJob, { runner, backend, device }: OpenBackend): { runner: Runner; source: Source } {
-    const pace = PACE[backend];
-    const source = { backend, device, audit: pace ? this.passed.get(device) : { instances: [], worst: 0, doubts: [] } };
+    const [pace, key] = [PACE[backend], `${job.task} ${device}`];
+    const source = { backend, device, audit: pace ? this.passed.get(key) : { instances: [], worst: 0, doubts: [] } };
     if (source.audit || !pace) return { runner, source };
     const seconds = (SHARE_OF_RUN * this.instances * job.work) / (runner.slots * runner.speed * pace.headroom);
     const budget = new Budget(1e9 * Math.min(MOST_SECONDS, pace.leastSeconds + seconds));
     const trial = new Trial(job, runner, budget, backend);
     const pass = (findings: Findings): void => {
-      this.passed.set(device, findings);
+      this.passed.set(key, findings);
       source.audit = findings;
     };
     let first: Promise<unknown> | undefined;

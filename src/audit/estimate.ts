@@ -1,7 +1,7 @@
 /** The audit of `estimate`. */
 import type { BackendName } from "../backends/backend.js";
 import { logRatio, type Wide } from "../engine/wide.js";
-import { drawInstance, type Instance } from "../linear/instance.js";
+import { type Instance, sampleInstance } from "../linear/instance.js";
 import { cellsPerMethod, type LinearJob, NEVER } from "../linear/job.js";
 import type { Pausable } from "../pause.js";
 import {
@@ -25,7 +25,7 @@ export function estimateAuditor(job: LinearJob, budget: Budget, backend: Backend
   const extent = budget.extentOf((until) => drawingCost(job.ensemble) + methodsCost(job, until), job.steps);
   function* rerun(index: number): Pausable<Judge> {
     budget.spend(drawingCost(job.ensemble));
-    const instance = yield* drawInstance(job.ensemble, job.seed, index);
+    const instance = yield* sampleInstance(job.ensemble, job.seed, index);
     const judge = yield* rerunMethods(job, instance, { steps: extent.until ?? job.steps, budget, backend });
     return function* (cells): Pausable<Comparison> {
       const valueAt = (cell: number): Wide => ({ value: cells[2 * cell], exponent: cells[2 * cell + 1] });

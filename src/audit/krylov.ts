@@ -2,7 +2,7 @@
  * The audit of `fit`. A Krylov basis soon loses its orthogonality and parts from f64's, and yet gives as good a fit,
  * which its validation measures. So this compares only the first columns, and looks for faults.
  */
-import { drawInstance } from "../linear/instance.js";
+import { sampleInstance } from "../linear/instance.js";
 import type { KrylovJob } from "../linear/job.js";
 import { krylovColumns, krylovLength } from "../linear/krylov.js";
 import type { Pausable } from "../pause.js";
@@ -20,7 +20,7 @@ export function krylovAuditor({ ensemble, seed, on, steps, symmetric }: KrylovJo
   );
   function* rerun(index: number): Pausable<Judge> {
     budget.spend(costOf(columns));
-    const { evaluate, start } = (yield* drawInstance(ensemble, seed, index)).space(on);
+    const { evaluate, start } = (yield* sampleInstance(ensemble, seed, index)).space(on);
     const exact = yield* krylovColumns(evaluate, start, columns, symmetric);
     return function* (cells): Pausable<Comparison> {
       yield;

@@ -2,7 +2,7 @@ import { NO_FILES, type Reading } from "../io/reading.js";
 import { checkSamplingOptions, type Options, type SamplingOptions } from "../options.js";
 import { type Pausable, withPauses } from "../pause.js";
 import { resultHeader } from "../result.js";
-import { complete, type Prepared } from "../sampling.js";
+import { complete, type Prepared, type Sampling } from "../sampling.js";
 import { comparisonsOf } from "./compare.js";
 import { methodResult } from "./curves.js";
 import { type Plan, planEstimate } from "./plan.js";
@@ -30,10 +30,10 @@ export async function prepareEstimate(spec: unknown, reading = NO_FILES): Promis
 export async function estimatePlan(
   planning: Pausable<Plan>,
   options: Options<EstimateResult>,
-  began: number,
+  sampling: Sampling,
 ): Promise<EstimateResult> {
   const { signal } = options;
-  return complete(preparePlan(await withPauses(planning, signal), signal), options, { began });
+  return complete(preparePlan(await withPauses(planning, signal), signal), options, sampling);
 }
 
 const NO_TIME_FOR_THEORY = "The run was stopped before all theory curves were ready, so some are left out.";

@@ -2,7 +2,7 @@
 import { chi } from "../engine/chi.js";
 import { matrixRow } from "../engine/entries.js";
 import { Draws, STREAM } from "../engine/generator.js";
-import { type Pausable, withoutPauses } from "../pause.js";
+import type { Pausable } from "../pause.js";
 import { drawFromCloud, drawFromLine } from "./eigenvalues.js";
 import type * as Forms from "./ensemble.js";
 import { type Bands, sampleBands, sampleBidiagonal, sampleHessenberg } from "./reduced.js";
@@ -37,11 +37,7 @@ export interface Gram {
 /** The index of the χ that starts the flat coordinate: past every row's. */
 export const FLAT_INDEX = 2 ** 31 - 1;
 
-export function sampleInstance(ensemble: Forms.Ensemble, seed: number, index: number): Instance {
-  return withoutPauses(drawInstance(ensemble, seed, index));
-}
-
-export function* drawInstance(ensemble: Forms.Ensemble, seed: number, index: number): Pausable<Instance> {
+export function* sampleInstance(ensemble: Forms.Ensemble, seed: number, index: number): Pausable<Instance> {
   const draws = new Draws(seed, index);
   const { size } = ensemble;
   const starts = (copies: number, length = size): Float64Array => randomStart(draws, copies, length);

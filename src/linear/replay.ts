@@ -9,7 +9,7 @@ import { withPauses } from "../pause.js";
 import { type Result, resultHeader } from "../result.js";
 import { methodCells } from "./curves.js";
 import { refuseLargeMatrix } from "./engine.js";
-import { drawInstance } from "./instance.js";
+import { sampleInstance } from "./instance.js";
 import { inOriginalCoordinates, originalEntries } from "./original.js";
 import { planEstimate } from "./plan.js";
 import type { Curve } from "./result.js";
@@ -53,7 +53,7 @@ async function replayed(
   const warnings = methods.some(({ dist2 }) => dist2.includes(null))
     ? ["Values beyond the range of f64 are null."]
     : [];
-  const drawn = await withPauses(drawInstance(ensemble, seed, instance), options.signal);
+  const drawn = await withPauses(sampleInstance(ensemble, seed, instance), options.signal);
   const printed = await inOriginalCoordinates(plan, ensemble, drawn, instance, options.signal);
   return { ...resultHeader(plan.spec, execution, began, warnings), instance, ...printed, methods };
 }

@@ -8,6 +8,7 @@ import { prepareShared, sharedTaskSchema } from "../long/prepare.js";
 import { equilibriumSchema } from "../online/equilibrium/spec.js";
 import { regretSchema } from "../online/regret/spec.js";
 import { checkSamplingOptions, type SamplingOptions } from "../options.js";
+import { unlessAborted } from "../pause.js";
 import type { Result } from "../result.js";
 import type { ResultFor, SampledSpec, SweptSampledSpec } from "../run.js";
 import { complete, type Fill } from "../sampling.js";
@@ -19,7 +20,7 @@ import { connect } from "./connection.js";
 import { Link } from "./link.js";
 import { readFiles, requestOf } from "./messages.js";
 import { Submission } from "./submission.js";
-import { briefly, unlessAborted } from "./waiting.js";
+import { briefly } from "./waiting.js";
 
 export interface QueueOptions<Shown = unknown>
   extends Pick<SamplingOptions<Shown>, "signal" | "onProgress" | "checkpoint"> {

@@ -65,7 +65,8 @@ export class Submission {
       for (const name of fresh) await this.addPart(name, watching);
       if (news.failure) throw failureFrom(news.failure);
       if (read.size >= Math.max(LEAST_PARTS_TO_SAVE, count)) await this.save();
-      if (workers > 0) this.prepared.meanwhile?.();
+      // A failure of that work is heard again when the result is made.
+      if (workers > 0) this.prepared.meanwhile?.().catch(() => {});
       const pause = Math.min(POLL.longestMs, POLL.shortestMs + POLL.shareOfAge * (performance.now() - began));
       if (fresh.length === 0) await sleep(pause);
     }

@@ -1,4 +1,5 @@
 /** Which method is best on average, how sure that is, and whether another is better on a typical instance. */
+import { MATERIAL } from "../audit/auditor.js";
 import { formatList, formatNumber } from "../format.js";
 import type { EstimateResult } from "../linear/result.js";
 import { UNDERFLOW, valueAt } from "./curve.js";
@@ -29,11 +30,13 @@ export function verdict({ methods, run }: EstimateResult, ranking: Ranking | und
   if (run.instances < FEWEST_INSTANCES) {
     return `${labelOf(typical[0])} has the lowest median, but it takes more than ${counted(run.instances, "instance")} to name a winner.`;
   }
-  const { sentence, winners } = onAverage(standings);
+  // The audit finds no fault with differences below MATERIAL, but a lead that small is no lead.
+  const rounding = Math.max(ROUNDING, Math.min(MATERIAL, run.audit?.worst ?? 0));
+  const { sentence, winners } = onAverage(standings, rounding);
   return [sentence, bySquares(standings, winners), onTypical(typical, winners)].filter(Boolean).join(" ");
 }
 
-function onAverage(standings: Standing[]): { sentence: string; winners: Standing[] } {
+function onAverage(standings: Standing[], rounding: number): { sentence: string; winners: Standing[] } {
   const none = (sentence: string): ReturnType<typeof onAverage> => ({ sentence, winners: [] });
   const [best, ...rivals] = standings.filter((standing): standing is Measured => !!standing.mean);
   const open = standings.filter(
@@ -46,7 +49,7 @@ function onAverage(standings: Standing[]): { sentence: string; winners: Standing
   }
   if (!best) return none("No method is best on average: every E dist is infinite.");
   if (best.mean.value >= 1) return none("No method wins on average: every E dist is above the start's.");
-  const tied = rivals.filter((rival) => !(errorsApart(best.mean, rival.mean) >= PROBABLE));
+  const tied = rivals.filter((rival) => !(errorsApart(best.mean, rival.mean, rounding) >= PROBABLE));
   const winners = [best, ...tied];
   if (tied.length > 0) {
     const sentence = `Too close to call between ${labelsOf(winners)}: their E dist is within two standard errors.`;
@@ -56,7 +59,7 @@ function onAverage(standings: Standing[]): { sentence: string; winners: Standing
     const sentence = `${labelOf(best)} is best on average: the others' means are not measured, but their samples put them above its own.`;
     return { sentence, winners };
   }
-  const apart = Math.min(...rivals.map((rival) => errorsApart(best.mean, rival.mean)));
+  const apart = Math.min(...rivals.map((rival) => errorsApart(best.mean, rival.mean, rounding)));
   const lead = `${lowerBy(best.mean.value, rivals[0].mean.value)} than that of ${labelOf(rivals[0])}`;
   const sentence =
     apart >= CLEAR
@@ -74,9 +77,9 @@ function leastMean({ method: { dist }, step, low }: Standing): number {
 }
 
 /** Methods meet the same instances, and mostly err together, so this errs on the side of doubt. */
-function errorsApart(lower: Mean, higher: Mean): number {
+function errorsApart(lower: Mean, higher: Mean, rounding = ROUNDING): number {
   if (higher.value === Infinity) return Infinity;
-  return (higher.value - lower.value) / Math.hypot(lower.stderr, higher.stderr, ROUNDING * higher.value);
+  return (higher.value - lower.value) / Math.hypot(lower.stderr, higher.stderr, rounding * higher.value);
 }
 
 /** Says so where E dist², exact if it is known for all, names another method. */

@@ -1,6 +1,6 @@
 import { logRatio, squareRoot, toNumber, type Wide } from "../../engine/wide.js";
 import { adapt } from "../../linear/adaptive.js";
-import { drawInstance, type Instance } from "../../linear/instance.js";
+import { type Instance, sampleInstance } from "../../linear/instance.js";
 import { type Curves, iterate } from "../../linear/iterate.js";
 import { type KrylovJob, type LinearJob, NEVER, type PlantedJob } from "../../linear/job.js";
 import { krylovColumns } from "../../linear/krylov.js";
@@ -11,7 +11,7 @@ import type { Pausable } from "../../pause.js";
 
 /** The cells of one instance. */
 export function* linearCells(job: LinearJob, index: number): Pausable<Wide[]> {
-  return yield* cellsOn(yield* drawInstance(job.ensemble, job.seed, index), job);
+  return yield* cellsOn(yield* sampleInstance(job.ensemble, job.seed, index), job);
 }
 
 export function* plantedCells(job: PlantedJob, index: number): Pausable<{ cells: Wide[]; weight: Wide }> {
@@ -36,7 +36,7 @@ function* cellsOn(instance: Instance, job: LinearJob): Pausable<Wide[]> {
 }
 
 export function* krylovCells({ ensemble, seed, on, steps, symmetric }: KrylovJob, index: number): Pausable<Wide[]> {
-  const { start, evaluate } = (yield* drawInstance(ensemble, seed, index)).space(on);
+  const { start, evaluate } = (yield* sampleInstance(ensemble, seed, index)).space(on);
   return Array.from(yield* krylovColumns(evaluate, start, steps, symmetric), (value) => ({ value, exponent: 0 }));
 }
 

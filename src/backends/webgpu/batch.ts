@@ -1,5 +1,6 @@
 /** The buffers and commands of one batch of instances. It cuts work into short submissions, and checks each one. */
 import { messageOf } from "../../errors.js";
+import { unlessAborted } from "../../pause.js";
 import { type DeviceLease, WANTED_BUFFER_BYTES } from "./device.js";
 import { gpuError, lossOf, scoped } from "./errors.js";
 
@@ -121,7 +122,9 @@ export class Batch {
       return finished().then(() => undefined, messageOf);
     });
     // The first failure is the cause of the later ones.
-    const failure = (await Promise.all([...this.failures.splice(0), done])).find((reason) => reason !== undefined);
+    const failure = (await unlessAborted(Promise.all([...this.failures.splice(0), done]), this.signal)).find(
+      (reason) => reason !== undefined,
+    );
     const reason = (await lossOf(this.device)) ?? failure;
     if (reason !== undefined) throw gpuError(reason);
     for (const buffer of this.uniforms.splice(0)) buffer.destroy();

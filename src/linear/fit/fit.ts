@@ -32,9 +32,9 @@ export async function fit(input: FitSpec, options: Options, reading: Reading): P
   const sides = await split(spec, reading);
   const { problem, instances } = sides.training;
   const total = instances + sides.validation.instances;
-  const supervisor = new Supervisor(options, instances);
+  const supervisor = new Supervisor(options, Math.min(instances, sides.validation.instances));
   const after = (earlier: number): Options => ({
-    ...supervisor.placement,
+    ...options,
     onProgress: ({ done, backend }) => options.onProgress?.({ done: earlier + done, total, backend }),
   });
 
@@ -48,7 +48,7 @@ export async function fit(input: FitSpec, options: Options, reading: Reading): P
   const margin = spec.margin ?? (await withPauses(defaultMargin(groups, job), options.signal));
   const widened = withMargin(pooled, margin, job);
   const method = await withPauses(methodFor(widened, job, spec.form, problem.unit), options.signal);
-  const validation = await validate(method, sides.validation, spec, after(instances));
+  const validation = await validate(method, sides.validation, spec, after(instances), supervisor);
   const { backend, device } = validation.run;
   return {
     ...resultHeader(
@@ -97,9 +97,10 @@ function validate(
   { spec, problem, seed, instances }: Split["validation"],
   { steps, tails }: CheckedFitSpec,
   options: Options,
+  supervisor: Supervisor,
 ): Promise<EstimateResult> {
   const began = performance.now();
   const methods = [method, ...defaultMethods(problem, steps)];
   const checked = check(estimateSchema, { problem: spec, methods, instances, steps, seed, tails });
-  return estimatePlan(planFor(checked, problem), options, began);
+  return estimatePlan(planFor(checked, problem), options, { began, supervisor });
 }

@@ -1,4 +1,6 @@
 /** What a reader must know before using a fitted method. */
+import type { Doubt } from "../../audit/findings.js";
+import { doubtWarnings } from "../../audit/warnings.js";
 import { formatCount, formatNumber, formatShare } from "../../format.js";
 import { LARGEST_MARGIN } from "../methods/method.js";
 import type { EstimateResult } from "../result.js";
@@ -9,7 +11,15 @@ const FEWEST_SEEN = 30;
 const FEWEST_HELD_OUT = 10;
 
 export function fitWarnings(split: Split, validation: EstimateResult, margin: number): string[] {
-  return [...divergence(split, validation, margin), ...tooFew(split)];
+  return [...rounding(validation), ...divergence(split, validation, margin), ...tooFew(split)];
+}
+
+function rounding({ methods }: EstimateResult): string[] {
+  const doubts = methods.flatMap(({ roundingFrom: from }, subject): Doubt[] =>
+    from === undefined ? [] : [{ subject, quantity: "dist", from, explained: true }],
+  );
+  const labels = methods.map(({ label }) => label);
+  return doubtWarnings(doubts, labels, "step", "To validate in f64, use backend reference.");
 }
 
 function divergence({ own, training }: Split, { spec, methods }: EstimateResult, margin: number): string[] {

@@ -7,7 +7,7 @@ import { withPauses } from "../../pause.js";
 import { decompose } from "../algebra/index.js";
 import { drawFromCloud, drawFromLine } from "../eigenvalues.js";
 import type { Ensemble } from "../ensemble.js";
-import { drawInstance, type Rows } from "../instance.js";
+import { type Rows, sampleInstance } from "../instance.js";
 import { singularValues } from "../own/singular-values.js";
 import type { Complex } from "./result.js";
 
@@ -30,7 +30,7 @@ export async function eigenvaluesOf(
 ): Promise<Complex[]> {
   const draws = new Draws(seed, index);
   const each = <T>(draw: (k: number) => T): T[] => Array.from({ length: ensemble.size }, (_, k) => draw(k));
-  const matrix = async (): Promise<Rows> => (await withPauses(drawInstance(ensemble, seed, index), signal)).matrix();
+  const matrix = async (): Promise<Rows> => (await withPauses(sampleInstance(ensemble, seed, index), signal)).matrix();
   const singular = async (): Promise<number[]> => [...(await withPauses(singularValues(await matrix()), signal))];
   switch (ensemble.form) {
     case "normal":

@@ -1,0 +1,8 @@
+import type { Pausable } from "../../src/pause.js";
+
+export function withoutPauses<Answer>(work: Pausable<Answer>): Answer {
+  for (;;) {
+    const { done, value } = work.next();
+    if (done) return value;
+  }
+}
