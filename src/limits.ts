@@ -9,6 +9,8 @@ export const LIMITS = {
   theorySteps: 2_000,
   /** Of a polynomial in a Gram matrix, for the exact law of Gaussian entries: its cost grows with the fourth power. */
   exactDegree: 500,
+  /** Beyond this degree the exact law takes longer than most runs, so it must be asked for. */
+  cheapExactDegree: 250,
   /** Times σ². */
   ridge: 1e6,
   /** Degrees of freedom reach the kernels as 32-bit integers. */

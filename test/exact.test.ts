@@ -67,3 +67,17 @@ test("it joins the default comparison, and the warning recommends it", async () 
   const signs = { ...spec, problem: { ...spec.problem, entries: "rademacher" } };
   await expect(estimate({ ...signs, methods: ["finite-size"] })).rejects.toThrow(/Gaussian entries; fit finds/);
 });
+
+test("past degree 250 the exact curve is asked for, as the warning says", async () => {
+  const problem = { kind: "bilinear", rows: 16, cols: 16 };
+  const spec = { problem, methods: [{ name: "hamiltonian", step: 0.01 }], steps: 251, instances: 4 };
+  const [cheap, plain, asked] = await Promise.all(
+    [{ steps: 250 }, {}, { theory: "exact" }].map((change) => estimate({ ...spec, ...change })),
+  );
+  expect(plain.methods[0].dist2.theory).not.toHaveProperty("exact");
+  expect(plain.warnings.join()).toMatch(/exact curve of hamiltonian.*set theory to exact/);
+  expect([...cheap.warnings, ...asked.warnings].join()).not.toMatch(/exact curve/);
+  expectCurve(cheap.methods[0].dist2.theory.exact, (t) => asked.methods[0].dist2.theory.exact[t]);
+  const beside = await estimate({ ...spec, methods: [...spec.methods, "finite-size"] });
+  expect(beside.methods[0].dist2.theory).toEqual(asked.methods[0].dist2.theory);
+});

@@ -10,7 +10,7 @@ import { precisionWarnings, shortfalls } from "./precision.js";
 import type { EstimateResult, MethodResult } from "./result.js";
 import { markRounding } from "./rounding.js";
 import type { EstimateSpec } from "./spec.js";
-import { type MethodTheory, noTheory, theoryOf } from "./theory.js";
+import { type MethodTheory, noTheory, skipsExact, theoryOf } from "./theory.js";
 import { estimateWarnings } from "./warnings.js";
 
 export async function estimate(
@@ -45,7 +45,8 @@ function preparePlan(plan: Plan, stop?: AbortSignal): Prepared<EstimateResult> {
   let working: Promise<void> | undefined;
   function workOutTheory(): Promise<void> {
     working ??= (async (): Promise<void> => {
-      for (const method of job.methods) theories.push(await withPauses(theoryOf(problem, method), stop));
+      for (const method of job.methods)
+        theories.push(await withPauses(theoryOf(problem, method, !skipsExact(problem, method, spec)), stop));
     })();
     return working;
   }

@@ -37,6 +37,10 @@ export const estimateSchema = fields({
     .default("auto")
     .describe("dense (real matrices), reduced (their law, at any size) or auto"),
   tails,
+  theory: z
+    .enum(["auto", "exact"])
+    .optional()
+    .describe("exact: work out the exact curves of Gaussian entries even where that takes seconds"),
   compare: z
     .array(z.tuple([z.string(), z.string()]))
     .max(LIMITS.comparisons)

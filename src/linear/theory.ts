@@ -13,6 +13,7 @@ import type { Problem } from "./problems/problem.js";
 import type { Procedure } from "./procedure.js";
 import type { Curve, Theory } from "./result.js";
 import { gameSpace, hamiltonianSpace, type Multiply, operatorSpace, type Space, symmetricSpace } from "./space.js";
+import type { FilledEstimateSpec } from "./spec.js";
 import type { LongTable, Table } from "./table.js";
 import { worstCaseSpace } from "./worst-case.js";
 
@@ -27,18 +28,31 @@ const REMEMBERED = 16;
 
 export const noTheory = (): MethodTheory => ({ dist2: {}, residual2: {} });
 
-export function* theoryOf(problem: Problem, table: Procedure): Pausable<MethodTheory> {
+/** Of the method's polynomial, in the Gram matrix. */
+function gramDegree({ spectrum }: Problem, { on, step }: Table | LongTable): number {
+  return Math.ceil(step.length * (on === "hamiltonian" ? 2 : 1) * (spectrum === "imaginary" ? 0.5 : 1));
+}
+
+/** Whether the method has an exact curve that the spec does not ask for, by `theory` or by running `finite-size`. */
+export function skipsExact(problem: Problem, table: Procedure, { theory, methods }: FilledEstimateSpec): boolean {
+  const isAsked = theory === "exact" || methods.some(({ name }) => name === "finite-size");
+  if (isAsked || table.kind === "adaptive" || !hasExactLaw(problem)) return false;
+  const degree = gramDegree(problem, table);
+  return degree > LIMITS.cheapExactDegree && degree <= LIMITS.exactDegree;
+}
+
+export function* theoryOf(problem: Problem, table: Procedure, withExact = true): Pausable<MethodTheory> {
   const none = noTheory();
   if (table.kind === "adaptive" || problem.lawIsAssumed) return none;
   if (table.kind === "long")
-    return table.step.length > LIMITS.longTheorySteps ? none : yield* computeTheory(problem, table);
+    return table.step.length > LIMITS.longTheorySteps ? none : yield* computeTheory(problem, table, withExact);
   const { on, stages, step, momentum, lag } = table;
   if (step.length / stages > LIMITS.theorySteps) return none;
   const { law, lawIsExact, spectrum, unit } = problem;
   // A list may be long, or in a file that changes.
-  if (law.kind === "eigenvalues") return yield* computeTheory(problem, table);
+  if (law.kind === "eigenvalues") return yield* computeTheory(problem, table, withExact);
   const rows = [step, momentum, lag].map((column) => column.join());
-  const exact = hasExactLaw(problem) && problem.ensemble;
+  const exact = withExact && hasExactLaw(problem) && problem.ensemble;
   const key = JSON.stringify([
     exact,
     law,
@@ -50,13 +64,13 @@ export function* theoryOf(problem: Problem, table: Procedure): Pausable<MethodTh
     stages,
     rows,
   ]);
-  const theory = recent.get(key) ?? (yield* computeTheory(problem, table));
+  const theory = recent.get(key) ?? (yield* computeTheory(problem, table, withExact));
   recent.set(key, theory);
   if (recent.size > REMEMBERED) recent.delete([...recent.keys()][0]);
   return structuredClone(theory);
 }
 
-function* computeTheory(problem: Problem, table: Table | LongTable): Pausable<MethodTheory> {
+function* computeTheory(problem: Problem, table: Table | LongTable, withExact: boolean): Pausable<MethodTheory> {
   const theory = noTheory();
   const curve = (values: Wide[], factor: number): Curve => values.map((value) => toNumber(times(value, factor)));
   function add(name: keyof Theory, curves: Curves): void {
@@ -69,7 +83,7 @@ function* computeTheory(problem: Problem, table: Table | LongTable): Pausable<Me
     add("limit", curves);
     if (problem.lawIsExact) add("exact", curves);
   }
-  const atThisSize = yield* exactSpace(problem, table);
+  const atThisSize = withExact && (yield* exactSpace(problem, table));
   if (atThisSize) add("exact", yield* iterate(atThisSize, table));
   const worst = worstCaseSpace(problem, table);
   if (worst) add("worstCase", yield* iterate(worst, table));
@@ -94,15 +108,14 @@ function limitSpace(problem: Problem, { on, step }: Table | LongTable): Space | 
 }
 
 /** The same under the law at the problem's own size. */
-function* exactSpace(problem: Problem, { on, step }: Table | LongTable): Pausable<Space | undefined> {
-  const isGame = problem.spectrum === "imaginary";
-  const degree = Math.ceil(step.length * (on === "hamiltonian" ? 2 : 1) * (isGame ? 0.5 : 1));
+function* exactSpace(problem: Problem, table: Table | LongTable): Pausable<Space | undefined> {
+  const degree = gramDegree(problem, table);
   yield* prepareExactLaw(problem, degree);
   const law = exactLaw(problem, degree);
   if (!law) return undefined;
   const start = new Float64Array(degree + 2).fill(1, 0, 1);
   const J = multiplyBy(recurrenceOf(law, start.length), 1);
-  return isGame ? gameSpace(J, start, on) : symmetricSpace(J, start, on);
+  return (problem.spectrum === "imaginary" ? gameSpace : symmetricSpace)(J, start, table.on);
 }
 
 function multiplyBy({ diagonal, below, above }: Recurrence, factor: number): Multiply {

@@ -6,6 +6,7 @@ import { divergenceWarnings } from "./divergence.js";
 import { meanWarnings } from "./mean-warnings.js";
 import type { Plan } from "./plan.js";
 import { METRICS, type MethodResult, STATISTICS } from "./result.js";
+import { skipsExact } from "./theory.js";
 
 export function estimateWarnings(plan: Plan, summary: Summary, methods: MethodResult[]): string[] {
   const { steps } = plan.spec;
@@ -21,6 +22,14 @@ export function estimateWarnings(plan: Plan, summary: Summary, methods: MethodRe
     warnings.push(
       "Matrices this small or sparse can be singular. The distance of such an instance is to one solution, not to the " +
         "solution set, so its curve levels off too high. The residual is not affected.",
+    );
+  }
+  const inexact = methods.filter(
+    ({ dist2 }, index) => dist2.theory.limit && skipsExact(plan.problem, plan.job.methods[index], plan.spec),
+  );
+  if (inexact.length > 0) {
+    warnings.push(
+      `The exact curve of ${labels(inexact)} takes seconds at this many steps. To have it, set theory to exact.`,
     );
   }
   if (steps > LIMITS.theorySteps) {

@@ -2,12 +2,13 @@
 import { once } from "node:events";
 import type { Redis } from "ioredis";
 import { BackendError } from "../errors.js";
+import { ENCODING } from "../long/summary-bytes.js";
 import { VERSION } from "../result.js";
 import { FORMAT } from "../spec/fields.js";
 import type { Address } from "./address.js";
 
 /** It names the BullMQ queue, so that workers of another release never see this one's jobs. */
-export const RELEASE = `avgcase-${VERSION}-format-${FORMAT}`;
+export const RELEASE = `avgcase-${VERSION}-format-${FORMAT}.${ENCODING}`;
 
 const CONNECT_SECONDS = 5;
 const RECONNECT_MS = 500;
