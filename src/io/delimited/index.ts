@@ -6,7 +6,7 @@ import type { Remarks } from "../remarks.js";
 import type { NumberTable } from "../table-file.js";
 import { DATE, findLayout, type Layout } from "./layout.js";
 import { complexParts, NOT_FINITE, NumberList } from "./numbers.js";
-import { countCells, eachRow, findSeparator, type Row } from "./rows.js";
+import { eachRow, findSeparator, hasMoreCells, type Row } from "./rows.js";
 
 /** The layout is found from this much of the top of a file. Later rows are converted one at a time. */
 const HEAD = { rows: 1_000, cells: 2 ** 16, fewestRows: 16 };
@@ -20,8 +20,9 @@ export function parseTable(text: string, remarks: Remarks, complex = false): Num
     `has more than the limit of ${formatCount(LIMITS.tableEntries)} entries`,
   );
   const { separator, declared } = findSeparator(text);
-  const room = countCells(text, separator);
-  if (room > CELLS_EACH * LIMITS.tableEntries + HEAD.cells) throw tooMany;
+  if (hasMoreCells(text, separator, CELLS_EACH * LIMITS.tableEntries + HEAD.cells)) throw tooMany;
+  // Pages that are never written cost no memory.
+  const room = Math.min(text.length, LIMITS.tableEntries);
   const numbers = new NumberList(new Float64Array(complex ? 2 * room : room), separator, remarks);
   const head: Row[] = [];
   const rowNames: string[] = [];

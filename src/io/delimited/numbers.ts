@@ -46,7 +46,7 @@ function valueUnder(cell: string, mark: Mark, separator: string): number {
     .replace(/^([+-]?\(?)[$€£¥]\s?|\s?[$€£¥](?=\)?$)/, "$1")
     .replace(/^\((.*)\)$/, "-$1")
     // Fortran's exponent, but not the dice 2d6.
-    .replace(/(?<=\.\d*)d|d(?=[+-])/i, "e");
+    .replace(/d((?=[+-])|(?<=\.\d*d))/i, "e");
   const fraction = FRACTION.exec(text);
   if (fraction) return Number(fraction[1]) / Number(fraction[2]);
   const digits = text.replace(/\s?%$/, "");

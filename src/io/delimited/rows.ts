@@ -16,7 +16,7 @@ export interface Row {
 
 /** A tie goes to the one less often found inside a cell. A space stands for any run of spaces and tabs. */
 const SEPARATORS = ["\t", ";", "|", ",", " "];
-const SAMPLE = { lines: 1_000, charactersEach: 2_000 };
+const SAMPLE = { lines: 200, charactersEach: 2_000 };
 const DECLARATION = /^"?sep=([^"\d.\r\n])"?[ \t,;|]*$/im;
 /** `#N/A`, `#DIV/0!`, `#1` and `#,a,b` start rows, which must not vanish as comments. */
 const COMMENT = /^[ \t]*#(?!N\/A|[A-Z/0]+[!?]|\d|[^\s,;|]*[,;\t|]\S).*/gm;
@@ -47,8 +47,9 @@ function shareOfNumbers(line: string, separator: string): number {
   return share;
 }
 
-/** At least the number of cells, found without making them. */
-export function countCells(text: string, separator: string): number {
+/** Whether there may be more than `limit` cells, found without making them. */
+export function hasMoreCells(text: string, separator: string, limit: number): boolean {
+  if (text.length < limit) return false;
   const [code, isRun] = [separator.charCodeAt(0), separator === " "];
   let count = 1;
   for (let index = 0, previous = 0; index < text.length; index++) {
@@ -57,7 +58,7 @@ export function countCells(text: string, separator: string): number {
       count++;
     previous = next;
   }
-  return count;
+  return count > limit;
 }
 
 /** Leaves out comments, rules and empty lines. */
@@ -70,12 +71,12 @@ export function eachRow(whole: string, separator: string, visit: (row: Row) => v
     newline: "\n",
     fastMode: false,
     step({ data, errors, meta }) {
-      const content = text.slice(from, meta.cursor).replace(/\n$/, "");
+      const content = text.slice(from, meta.cursor - Number(text[meta.cursor - 1] === "\n"));
       // Papa Parse leaves the quotes on a cell that starts with a space.
       const trimmed = data.map((cell) => (cell[0] === " " ? cell.trim().replace(/^"(.*)"$/, "$1") : cell).trim());
       const cells = separator === " " ? trimmed.filter(Boolean) : trimmed;
       const [start, end] = [Math.max(0, cells.findIndex(Boolean)), cells.findLastIndex(Boolean) + 1];
-      const lines = content.split("\n").length;
+      const lines = content.includes("\n") ? content.split("\n").length : 1;
       // A lone "" is how pandas writes NaN in a single column.
       if (end > 0 || content === '""')
         visit({ line, text: content, cells, start, end, broken: lines > 1 && errors.length > 0 });
