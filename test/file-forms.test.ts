@@ -155,6 +155,16 @@ test.each([
   expect(list).toEqual({ re: Float64Array.of(2, 2, 3), im: Float64Array.of(1, -1, 0) });
 });
 
+test("two columns of eigenvalues go by their headings", async () => {
+  const notes: string[] = [];
+  const listOf = (text) =>
+    loadList({ kind: "eigenvalues", file: saved(text) }, "law", { note: (note) => notes.push(note) });
+  expect(await listOf("Im(λ),Re(λ)\n1,2\n-1,2\n")).toEqual({ re: Float64Array.of(2, 2), im: Float64Array.of(1, -1) });
+  expect(notes.join()).not.toContain("head them re and im");
+  await listOf("value,count\n2,1\n5,3\n");
+  expect(notes.join()).toContain("head them re and im");
+});
+
 describe("through the tasks", () => {
   // A 2 × 2 game without a saddle point has the value (ad − bc)/(a + d − b − c), and a skew one has 0.
   test.each([

@@ -45,12 +45,21 @@ export async function describeFiles(files: File[]): Promise<Answers["read"]> {
   };
 }
 
-/** Undefined where the spec names no files. */
-export async function matricesNamedBy(names: unknown, dropped: File[]): Promise<number[][][] | undefined> {
+/** The matrices that a problem names, if it names files, and what the reader said of the files that it came from. */
+export async function sourceOf(
+  { files: names, matrices: linked }: { files?: unknown; matrices?: unknown },
+  dropped: File[],
+): Promise<{ matrices?: number[][][]; warnings: string[] }> {
   const files = listOf(names).map((name) => {
     const file = dropped.find((each) => each.name === name);
     if (!file) throw new InputError("problem.files", `a link cannot carry ${JSON.stringify(name)}; choose it here`);
     return file;
   });
-  return files.length > 0 ? (await read(files)).matrices.map(rowsOf) : undefined;
+  if (files.length === 0 && !(linked && dropped.length > 0)) return { warnings: [] };
+  const { matrices, warnings } = await read(files.length > 0 ? files : dropped);
+  if (files.length > 0) return { matrices: matrices.map(rowsOf), warnings };
+  // The numbers in the spec may have been replaced since the files were dropped.
+  const isSame =
+    entriesOf(matrices) <= LINKED_ENTRIES && JSON.stringify(matrices.map(rowsOf)) === JSON.stringify(linked);
+  return { warnings: isSame ? warnings : [] };
 }

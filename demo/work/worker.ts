@@ -1,7 +1,7 @@
 /** Runs the library off the page's thread, since planning, theory and spectra can each take seconds. */
 import { type Options, run, type Spec, type TaskResult } from "avgcase";
 import { draftOf, failureOf, type Job } from "../job.js";
-import { describeFiles, matricesNamedBy } from "./files.js";
+import { describeFiles, sourceOf } from "./files.js";
 import type { Reply, Request } from "./protocol.js";
 
 const PARTIAL_MILLISECONDS = 250;
@@ -25,11 +25,15 @@ self.onmessage = ({ data: request }: MessageEvent<Request>): void => {
 };
 
 async function runJob({ spec, backend }: Job, files: File[], signal: AbortSignal): Promise<TaskResult> {
-  const matrices = await matricesNamedBy(draftOf(spec.problem).files, files);
+  const { matrices, warnings } = await sourceOf(draftOf(spec.problem), files);
   const given = matrices ? { ...spec, problem: { ...draftOf(spec.problem), files: undefined, matrices } } : spec;
   // A result names the files, as the command line's does, and need not carry their numbers.
   const named = (result: TaskResult): TaskResult =>
-    matrices ? ({ ...result, spec: { ...result.spec, problem: spec.problem } } as TaskResult) : result;
+    ({
+      ...result,
+      ...(matrices && { spec: { ...result.spec, problem: spec.problem } }),
+      warnings: [...result.warnings, ...warnings],
+    }) as TaskResult;
 
   let due = 0;
   let isOver = false;

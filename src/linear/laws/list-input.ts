@@ -51,8 +51,11 @@ export async function loadList({ values, file = "" }: ListSpec, field: string, r
   return { re: re.filter(kept), im: im.filter(kept) };
 }
 
+/** The heading of a column of imaginary parts. */
+const IMAGINARY = /(^|[^a-z])im(ag(inary)?)?($|[^a-z])/i;
+
 async function readList(file: string, reading: Reading): Promise<List> {
-  const { rows, cols, values, imaginary } = await loadTable(file, reading, true);
+  const { rows, cols, values, imaginary, colNames } = await loadTable(file, reading, true);
   const isPairs = cols === 2 && !imaginary;
   if (rows > 1 && cols > 1 && !isPairs) {
     const shape = `${formatCount(rows)} × ${formatCount(cols)}`;
@@ -71,7 +74,10 @@ async function readList(file: string, reading: Reading): Promise<List> {
       `has ${formatCount(count)} eigenvalues; the limit is ${formatCount(LIMITS.eigenvalues)}`,
     );
   if (!isPairs) return { re: values, im: imaginary ?? new Float64Array(count) };
-  const [re, im] = [0, 1].map((column) => values.filter((_, i) => i % 2 === column));
+  const imaginaryAt = colNames?.findIndex((name) => IMAGINARY.test(name));
+  if (imaginaryAt === -1)
+    reading.note(`${file}: the two columns are read as real and imaginary parts; if they are, head them re and im`);
+  const [re, im] = (imaginaryAt === 0 ? [1, 0] : [0, 1]).map((column) => values.filter((_, i) => i % 2 === column));
   if (rows > 2 && re[0] * (re[0] - 1) === 0 && re.every((part, k) => part === re[0] + k))
     reading.note(`${file}: the first column is read as the real parts; delete it if it only numbers the rows`);
   return { re, im };

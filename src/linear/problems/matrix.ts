@@ -25,7 +25,7 @@ export const matrixSchema = fields({
     .min(1)
     .max(LIMITS.ownMatrices)
     .optional()
-    .describe("Matrix Market, .npy or delimited text"),
+    .describe("Matrix Market, .npy, .npz or delimited text"),
   matrices: z
     .array(z.custom<ArrayLike<number>[]>())
     .min(1)

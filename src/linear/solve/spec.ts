@@ -24,7 +24,7 @@ export const DEFAULT_STEPS = 100_000;
 export const solveSchema = fields({
   format,
   task: z.literal("solve").default("solve"),
-  matrix: matrix.describe("A in A x = b: a Matrix Market, .npy or delimited file, or JSON rows"),
+  matrix: matrix.describe("A in A x = b: a Matrix Market, .npy, .npz or delimited file, or JSON rows"),
   rhs: vector.describe("b: a file, or a JSON list"),
   game: matrix.describe("in place of A and b, the M of min over x, max over y of xᵀMy + pᵀx + qᵀy"),
   linearX: vector.describe("the game's p (default: 0)"),
