@@ -2,8 +2,8 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../src/errors.js";
-import { equilibrium } from "../src/online/equilibrium/equilibrium.js";
 import { equilibriumReport } from "../src/report/equilibrium.js";
+import { equilibrium } from "../src/run.js";
 import published from "./fixtures/games.json" with { type: "json" };
 import { scratchDirectory } from "./support/cli.js";
 
@@ -15,12 +15,12 @@ const PARRILO = { payoff: "x^2 + y - 2*x*y^2", x: LINE, y: LINE, ...QUICK };
 const RRPS = "../shared/matrices/rrps.csv";
 const scratch = scratchDirectory();
 
-function expectBrackets({ value, warnings }, exact, widest) {
+function expectBrackets({ value, warnings }, exact, widest, notes = []) {
   expect(value.certified).toBe(true);
   expect(value.lower).toBeLessThanOrEqual(exact);
   expect(value.upper).toBeGreaterThanOrEqual(exact);
   expect(value.upper - value.lower).toBeLessThanOrEqual(widest);
-  expect(warnings).toEqual([]);
+  expect(warnings).toEqual(notes);
 }
 
 const expected = ({ points, weights }, at) => points.reduce((sum, point, k) => sum + weights[k] * at(point), 0);
@@ -125,7 +125,7 @@ describe("forms of payoff", () => {
     const file = join(scratch, "game.csv");
     writeFileSync(file, ",left,middle,right\nup,3,-1,-3\ndown,-2,1,1\n");
     const result = await solve({ payoff: { file } });
-    expectBrackets(result, 1 / 7, 0.05);
+    expectBrackets(result, 1 / 7, 0.05, [expect.stringMatching(/line 1: .* is read as names$/)]);
     expect(result.strategies.x).toMatchObject({ points: [[0], [1]], names: ["up", "down"] });
     expect(result.pure).toEqual({ x: [1], worstCase: 1, name: "down" });
     expect(equilibriumReport.table(result, 90)).toMatch(/down +5\d %/);

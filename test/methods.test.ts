@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { estimate } from "../src/linear/estimate.js";
 import { planEstimate } from "../src/linear/plan.js";
 import { replay } from "../src/linear/replay.js";
+import { estimate } from "../src/run.js";
 
 const options = { backend: "reference" } as const;
 const TUNED = "average-case asymptotic gradient hamiltonian polyak nesterov chebyshev extragradient optimistic".split(

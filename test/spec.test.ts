@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { InputError } from "../src/errors.js";
-import { estimate } from "../src/linear/estimate.js";
 import { planEstimate } from "../src/linear/plan.js";
 import { replay } from "../src/linear/replay.js";
+import { estimate } from "../src/run.js";
 
 const game = { kind: "bilinear", rows: 4, cols: 6 };
 const disk = { kind: "disk", dim: 4, center: 1, radius: 0.5 };

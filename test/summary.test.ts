@@ -4,8 +4,8 @@ import { summarise } from "../src/backends/reference/index.js";
 import { Cell } from "../src/engine/statistics.js";
 import { SummaryTotal } from "../src/engine/summary.js";
 import { binOf, squareRoot, toNumber, valueInBin, type Wide } from "../src/engine/wide.js";
-import { estimate } from "../src/linear/estimate.js";
 import { replay } from "../src/linear/replay.js";
+import { estimate } from "../src/run.js";
 import { withoutPauses } from "./support/pause.js";
 
 const seeded = { seed: 1, numRuns: 200 };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { estimate } from "../src/linear/estimate.js";
+import { estimate } from "../src/run.js";
 
 const square = { kind: "bilinear", rows: 8, cols: 8 };
 const disk = { kind: "disk", dim: 4, center: 1, radius: 0.9 };

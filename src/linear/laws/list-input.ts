@@ -6,6 +6,7 @@ import { formatCount } from "../../format.js";
 import type { Reading } from "../../io/reading.js";
 import { loadTable } from "../../io/table-file.js";
 import { LIMITS } from "../../limits.js";
+import { pauseIfDue } from "../../pause.js";
 import { fields } from "../../spec/fields.js";
 
 export const listSchema = fields({
@@ -28,9 +29,13 @@ export interface List {
 }
 
 export function exactList(values: NonNullable<ListSpec["values"]>): List {
-  const part = (index: 0 | 1): Float64Array =>
-    Float64Array.from(values, (value) => (typeof value === "number" ? [value, 0] : value)[index]);
-  return { re: part(0), im: part(1) };
+  const [re, im] = [new Float64Array(values.length), new Float64Array(values.length)];
+  for (let k = 0; k < values.length; k++) {
+    const value = values[k];
+    if (typeof value === "number") re[k] = value;
+    else [re[k], im[k]] = value;
+  }
+  return { re, im };
 }
 
 /** An eigensolver gives a zero as up to this share of the largest eigenvalue, of either sign. */
@@ -39,6 +44,7 @@ const ROUNDING = 64 * Number.EPSILON;
 export async function loadList({ values, file = "" }: ListSpec, field: string, reading: Reading): Promise<List> {
   const source = values ? `${field}.values` : file;
   const given = values ? exactList(values) : await readList(file, reading);
+  await pauseIfDue(reading.signal);
   const largest = given.re.reduce((most, part, k) => Math.max(most, Math.hypot(part, given.im[k])), 0);
   if (largest === 0) throw new InputError(source, "every eigenvalue is 0, so every point is a solution");
   if (largest > LIMITS.scale ** 2 || largest < LIMITS.scale ** -2)
@@ -48,7 +54,9 @@ export async function loadList({ values, file = "" }: ListSpec, field: string, r
   const tiny = given.re.filter((part, k) => !kept(part, k) && (part !== 0 || given.im[k] !== 0)).length;
   const note = `${source}: values below ${ROUNDING.toPrecision(2)} of the largest count as 0 (${formatCount(tiny)} here).`;
   if (tiny > 0) reading.note(note);
-  return { re: re.filter(kept), im: im.filter(kept) };
+  const list = { re: re.filter(kept), im: im.filter(kept) };
+  await pauseIfDue(reading.signal);
+  return list;
 }
 
 /** The heading of a column of imaginary parts. */
