@@ -1,9 +1,14 @@
 /** An abort reaches every long phase on the calling thread. `bench/suites/stopping.ts` has the times. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { equilibrium, estimate, spectrum } from "../src/index.js";
+import { loadMatrices } from "../src/io/matrix-file.js";
 import { decompose } from "../src/linear/algebra/index.js";
 import { planEstimate } from "../src/linear/plan.js";
+import { scratchDirectory } from "./support/cli.js";
 
+const scratch = scratchDirectory();
 const STOP = new Error("stop");
 const game = (side) => ({ kind: "bilinear", rows: side, cols: side }) as const;
 const matrixOf = (side) =>
@@ -37,6 +42,18 @@ test.each([
 ])("planning pauses within %s", async (_, spec) => {
   raceTheClock();
   await expect(planEstimate(spec, { signal: afterTurns(20), note() {} })).rejects.toBe(STOP);
+});
+
+test.each([
+  ["long.csv", "1.5,2\n".repeat(100)],
+  ["long.mtx", `%%MatrixMarket matrix array real general\n400000 1\n${"1\n".repeat(400_000)}`],
+])("reading pauses within %s", async (name, text) => {
+  const path = join(scratch, name);
+  writeFileSync(path, text);
+  // The reader is loaded first, so that the turns below are its own pauses.
+  await loadMatrices(path, { note() {} });
+  raceTheClock();
+  await expect(loadMatrices(path, { signal: afterTurns(60), note() {} })).rejects.toBe(STOP);
 });
 
 /** The error, and the partial result that the command would print, of a job that is aborted at its first progress. */

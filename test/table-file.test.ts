@@ -10,12 +10,12 @@ import { NO_FILES } from "../src/io/reading.js";
 import { Remarks } from "../src/io/remarks.js";
 import { loadTable } from "../src/io/table-file.js";
 import { LIMITS } from "../src/limits.js";
+import { withoutPauses } from "./support/pause.js";
 
 function read(text) {
   const warnings: string[] = [];
-  const { rows, cols, values, ...rest } = parseTable(
-    text,
-    new Remarks("t.csv", { note: (note) => warnings.push(note) }),
+  const { rows, cols, values, ...rest } = withoutPauses(
+    parseTable(text, new Remarks("t.csv", { note: (note) => warnings.push(note) })),
   );
   expect(values.length).toBe(rows * cols);
   return {
@@ -28,6 +28,12 @@ function read(text) {
 const gridOf = (text) => text.split("/").map((row) => row.split(" ").map(Number));
 const grid = gridOf("1.5 -2 3/4 5 6");
 const [abc, xy] = [[..."abc"], [..."xy"]];
+
+test("a table that is parsed in several stretches keeps its rows and its line numbers", () => {
+  const text = Array.from({ length: 30_000 }, (_, i) => `"row\n${i}",${i}.125000000,-${i}.500000000\n`).join("");
+  expect(read(`name,a,b\n${text}`).grid).toEqual(Array.from({ length: 30_000 }, (_, i) => [i + 0.125, -i - 0.5]));
+  expect(() => read(`name,a,b\n${text}last,1,x`)).toThrow(/line 60002/);
+});
 
 describe("forms of one table", () => {
   test.each([

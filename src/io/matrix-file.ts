@@ -3,6 +3,7 @@ import { nameOf, readBytes } from "#files";
 import { InputError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import type { Matrix } from "../matrix.js";
+import { withPauses } from "../pause.js";
 import { gunzip } from "./gunzip.js";
 import { type Reading, withReading } from "./reading.js";
 import { FORMS, Remarks } from "./remarks.js";
@@ -49,9 +50,12 @@ async function parseContents(given: Uint8Array, name: string, reading: Reading, 
   if (/^%%\s*\w|%\s*MatrixMarket/i.test(head) || (/\.mtx(\.gz)?$/i.test(name) && !head.includes("\0"))) {
     const { parseMatrixMarket } = await import("./matrices/matrix-market.js");
     // Only comments can hold more than ASCII, so their encoding does not matter.
-    return { matrices: [parseMatrixMarket(new TextDecoder().decode(bytes), remarks)] };
+    return {
+      matrices: [await withPauses(parseMatrixMarket(new TextDecoder().decode(bytes), remarks), reading.signal)],
+    };
   }
-  return (await import("./matrices/text-forms.js")).parseText(textOf(bytes, name), remarks, complex);
+  const { parseText } = await import("./matrices/text-forms.js");
+  return withPauses(parseText(textOf(bytes, name), remarks, complex), reading.signal);
 }
 
 /**

@@ -2,11 +2,12 @@
 import { InputError } from "../../errors.js";
 import { formatCount, formatValue } from "../../format.js";
 import { LIMITS } from "../../limits.js";
+import type { Pausable } from "../../pause.js";
 import type { Remarks } from "../remarks.js";
 import type { NumberTable } from "../table-file.js";
 import { DATE, findLayout, type Layout } from "./layout.js";
 import { complexParts, NOT_FINITE, NumberList } from "./numbers.js";
-import { eachRow, findSeparator, hasMoreCells, type Row } from "./rows.js";
+import { findSeparator, hasMoreCells, type Row, rowsOf } from "./rows.js";
 
 /** The layout is found from this much of the top of a file. Later rows are converted one at a time. */
 const HEAD = { rows: 1_000, cells: 2 ** 16, fewestRows: 16 };
@@ -14,7 +15,7 @@ const HEAD = { rows: 1_000, cells: 2 ** 16, fewestRows: 16 };
 const CELLS_EACH = 3;
 
 /** @param complex Whether cells such as 2+1j are read. */
-export function parseTable(text: string, remarks: Remarks, complex = false): NumberTable {
+export function* parseTable(text: string, remarks: Remarks, complex = false): Pausable<NumberTable> {
   const tooMany = new InputError(
     remarks.source,
     `has more than the limit of ${formatCount(LIMITS.tableEntries)} entries`,
@@ -55,13 +56,17 @@ export function parseTable(text: string, remarks: Remarks, complex = false): Num
     for (const row of head) convert(row, found);
     return found;
   }
-  eachRow(text, separator, (row) => {
+  for (const row of rowsOf(text, separator)) {
+    yield;
     if (row.broken)
       throw remarks.refuse(row.line, `a quote is not closed at the end of its cell: ${formatValue(row.text)}`);
-    if (layout) return convert(row, layout);
+    if (layout) {
+      convert(row, layout);
+      continue;
+    }
     headCells += row.cells.length;
     if (head.push(row) >= (headCells > HEAD.cells ? HEAD.fewestRows : HEAD.rows)) layout = convertHead();
-  });
+  }
   const { cols, named, colNames } = layout ?? convertHead();
 
   const total = [rowNames.at(-1), colNames?.at(-1)].find((name) => /^(grand )?(totals?|sum)$/i.test(name ?? ""));

@@ -17,6 +17,8 @@ export interface Row {
 /** A tie goes to the one less often found inside a cell. A space stands for any run of spaces and tabs. */
 const SEPARATORS = ["\t", ";", "|", ",", " "];
 const SAMPLE = { lines: 200, charactersEach: 2_000 };
+/** Characters that are parsed without a pause. */
+const STRETCH = 2 ** 19;
 const DECLARATION = /^"?sep=([^"\d.\r\n])"?[ \t,;|]*$/im;
 /** `#N/A`, `#DIV/0!`, `#1` and `#,a,b` start rows, which must not vanish as comments. */
 const COMMENT = /^[ \t]*#(?!N\/A|[A-Z/0]+[!?]|\d|[^\s,;|]*[,;\t|]\S).*/gm;
@@ -35,7 +37,7 @@ export function findSeparator(text: string): { separator: string; declared: bool
 
 function shareOfNumbers(line: string, separator: string): number {
   let share = 0;
-  eachRow(line, separator, ({ cells }) => {
+  for (const { cells } of rowsOf(line, separator)) {
     const filled = cells.filter(Boolean);
     const numbers = filled.filter((cell) => isNumber(cell, separator)).length;
     // A row's name does not count against the separator, but padding alone is weak evidence for one.
@@ -43,7 +45,7 @@ function shareOfNumbers(line: string, separator: string): number {
     if (cells.length > 1) share = numbers / (filled.length > 1 ? filled.length - Number(named) : 2);
     // A lone number speaks for one column, which is read with commas.
     else if (separator === ",") share = numbers;
-  });
+  }
   return share;
 }
 
@@ -62,15 +64,25 @@ export function hasMoreCells(text: string, separator: string, limit: number): bo
 }
 
 /** Leaves out comments, rules and empty lines. */
-export function eachRow(whole: string, separator: string, visit: (row: Row) => void): void {
+export function* rowsOf(whole: string, separator: string): Generator<Row> {
   let text = whole.replace(/\r\n?/g, "\n").replace(DECLARATION, "").replace(COMMENT, "").replace(DECORATION, "");
   if (separator === " ") text = text.replace(/[ \t]{2,}|\t/g, " ");
-  let [line, from] = [1, 0];
+  for (let next = { line: 1, from: 0 }; next.from < text.length; ) {
+    const { rows, line, from } = firstRows(text.slice(next.from), separator, next.line);
+    yield* rows;
+    next = { line, from: next.from + from };
+  }
+}
+
+/** Those that begin within STRETCH characters, and where the next begins. */
+function firstRows(text: string, separator: string, firstLine: number): { rows: Row[]; line: number; from: number } {
+  const rows: Row[] = [];
+  let [line, from] = [firstLine, 0];
   Papa.parse<string[]>(text, {
     delimiter: separator,
     newline: "\n",
     fastMode: false,
-    step({ data, errors, meta }) {
+    step({ data, errors, meta }, parser) {
       const content = text.slice(from, meta.cursor - Number(text[meta.cursor - 1] === "\n"));
       // Papa Parse leaves the quotes on a cell that starts with a space.
       const trimmed = data.map((cell) => (cell[0] === " " ? cell.trim().replace(/^"(.*)"$/, "$1") : cell).trim());
@@ -79,8 +91,10 @@ export function eachRow(whole: string, separator: string, visit: (row: Row) => v
       const lines = content.includes("\n") ? content.split("\n").length : 1;
       // A lone "" is how pandas writes NaN in a single column.
       if (end > 0 || content === '""')
-        visit({ line, text: content, cells, start, end, broken: lines > 1 && errors.length > 0 });
+        rows.push({ line, text: content, cells, start, end, broken: lines > 1 && errors.length > 0 });
       [line, from] = [line + lines, meta.cursor];
+      if (from >= STRETCH) parser.abort();
     },
   });
+  return { rows, line, from: from >= STRETCH ? from : text.length };
 }

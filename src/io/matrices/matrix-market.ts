@@ -3,6 +3,7 @@
 import { formatCount, formatList, formatValue } from "../../format.js";
 import { LIMITS } from "../../limits.js";
 import type { DenseMatrix, Matrix, SparseMatrix } from "../../matrix.js";
+import type { Pausable } from "../../pause.js";
 import type { Remarks } from "../remarks.js";
 import { compress, type Entries } from "./compress.js";
 import { Scanner } from "./scanner.js";
@@ -30,10 +31,10 @@ interface Header {
   demand: string;
 }
 
-export function parseMatrixMarket(text: string, remarks: Remarks): Matrix {
+export function* parseMatrixMarket(text: string, remarks: Remarks): Pausable<Matrix> {
   const scanner = new Scanner(text, remarks.source);
   const header = readHeader(scanner);
-  const matrix = header.sparse ? readCoordinates(scanner, header) : readArray(scanner, header);
+  const matrix = yield* (header.sparse ? readCoordinates : readArray)(scanner, header);
   // A cut inside the last number leaves no other trace.
   if (scanner.charactersLeft === 0 && /[\d.]/.test(text.slice(-1)))
     remarks.note(scanner.line, "has no line end; check that its last number was not cut short");
@@ -86,9 +87,10 @@ function roomFor(scanner: Scanner, count: number, numbersEach: number): number {
   return Math.min(count, Math.ceil(scanner.charactersLeft / (2 * numbersEach)));
 }
 
-function readEntries(scanner: Scanner, { count, demand }: Header, read: (k: number) => void): void {
+function* readEntries(scanner: Scanner, { count, demand }: Header, read: (k: number) => void): Pausable<void> {
   for (let k = 0; k < count; k++) {
     if (!scanner.nextData()) throw scanner.refuse(`${demand}, but the file ends after ${formatCount(k)}`);
+    if (k % 4096 === 0) yield;
     read(k);
     scanner.endLine();
   }
@@ -96,11 +98,11 @@ function readEntries(scanner: Scanner, { count, demand }: Header, read: (k: numb
 }
 
 /** Column by column, and from the diagonal down if the rest is mirrored. */
-function readArray(scanner: Scanner, header: Header): DenseMatrix {
+function* readArray(scanner: Scanner, header: Header): Pausable<DenseMatrix> {
   const { rows, cols, mirror, count } = header;
   const listed = new Float64Array(roomFor(scanner, count, 1));
   scanner.expected = "one value on each line";
-  readEntries(scanner, header, (k) => {
+  yield* readEntries(scanner, header, (k) => {
     listed[k] = scanner.number();
   });
   const values = new Float64Array(rows * cols);
@@ -121,13 +123,13 @@ function readIndex(scanner: Scanner, name: string, size: number): number {
   throw scanner.refuse(`${name} ${index} is out of range: expected a whole number from 1 to ${size}${fix}`);
 }
 
-function readCoordinates(scanner: Scanner, header: Header): SparseMatrix {
+function* readCoordinates(scanner: Scanner, header: Header): Pausable<SparseMatrix> {
   const { rows, cols, mirror, pattern, count } = header;
   const room = roomFor(scanner, count, pattern ? 2 : 3);
   const [rowOf, columnOf, values] = [new Uint32Array(room), new Uint32Array(room), new Float64Array(room)];
   const lineOf = new Uint32Array(room);
   scanner.expected = pattern ? "a row and a column, as this is a pattern" : "a row, a column and a value";
-  readEntries(scanner, header, (k) => {
+  yield* readEntries(scanner, header, (k) => {
     rowOf[k] = readIndex(scanner, "row", rows);
     columnOf[k] = readIndex(scanner, "column", cols);
     values[k] = pattern ? 1 : scanner.number();

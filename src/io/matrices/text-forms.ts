@@ -1,6 +1,7 @@
 /** Tells the text of other programs from a delimited table, for which much of it would pass. */
 import { formatValue } from "../../format.js";
 import { matrixOfRows } from "../../matrix.js";
+import type { Pausable } from "../../pause.js";
 import { parseTable } from "../delimited/index.js";
 import { parseJson } from "../json.js";
 import type { Contents } from "../matrix-file.js";
@@ -33,7 +34,7 @@ const MATLAB_PREAMBLE = /^\s*(?:\w+ =\s*)?(?:(1(?:\.0*)?e[+-]\d+) \*(?=\s))?/;
 const blanked = (part: string): string => part.replace(/[^\r\n]+/g, "");
 
 /** @param complex Whether complex numbers are read. */
-export function parseText(text: string, remarks: Remarks, complex: boolean): Contents {
+export function* parseText(text: string, remarks: Remarks, complex: boolean): Pausable<Contents> {
   if (text.includes("\0")) throw remarks.refuse(undefined, "is not UTF-8 text; save it as CSV in UTF-8");
   const head = text.slice(0, HEAD_CHARACTERS);
   if (/^\s*NFG \d/.test(head)) return parseNfg(text, remarks);
@@ -43,7 +44,7 @@ export function parseText(text: string, remarks: Remarks, complex: boolean): Con
 
   const [preamble, factor] = MATLAB_PREAMBLE.exec(head) ?? [""];
   if (factor) remarks.note(preamble.split("\n").length, `every number is multiplied by ${factor}`);
-  const contents = parseNumbers(factor ? text.replace(preamble, blanked) : text, head, remarks, complex);
+  const contents = yield* parseNumbers(factor ? text.replace(preamble, blanked) : text, head, remarks, complex);
   for (const values of factor ? [contents.matrices[0].values, contents.imaginary ?? []] : []) {
     for (let k = 0; k < values.length; k++) values[k] *= Number(factor);
     if (!values.every(Number.isFinite)) throw remarks.refuse(undefined, `times ${factor}, a number is not finite`);
@@ -51,7 +52,7 @@ export function parseText(text: string, remarks: Remarks, complex: boolean): Con
   return contents;
 }
 
-function parseNumbers(text: string, head: string, remarks: Remarks, complex: boolean): Contents {
+function* parseNumbers(text: string, head: string, remarks: Remarks, complex: boolean): Pausable<Contents> {
   if (isOctaveSparse(text, head, remarks)) {
     const stated = ["rows", "columns", "nnz"].map((key) =>
       Number(new RegExp(`^# ${key}: (\\d+)`, "m").exec(head)?.[1] ?? 0),
@@ -67,7 +68,7 @@ function parseNumbers(text: string, head: string, remarks: Remarks, complex: boo
   }
   // MATLAB and Julia put spaces around the sign in 2 + 1i.
   const joined = complex ? text.replace(/(?<=[\d.]) ([+-]) +(?=[\d.][\d.e+-]{0,40}(im|[ij])\b)/g, "$1") : text;
-  const table = parseTable(joined, remarks, complex);
+  const table = yield* parseTable(joined, remarks, complex);
   if (resemblesEntries(table))
     remarks.note(undefined, `is read as three columns; if it lists entries by row and column, ${TO_MATRIX_MARKET}`);
   const { rows, cols, values, ...rest } = table;
