@@ -51,7 +51,12 @@ export function resultHeader<Spec>(
 }
 
 function auditLine({ instances, worst, until }: Findings): Result<object>["run"]["audit"] {
-  return { instances: instances.length, worst, ...(until !== undefined && { until }) };
+  // Further digits differ between JavaScript engines.
+  return {
+    instances: instances.length,
+    worst: Math.min(Number.MAX_VALUE, Number(worst.toPrecision(3))),
+    ...(until !== undefined && { until }),
+  };
 }
 
 /** @param wanted The instances that the spec asks for. */

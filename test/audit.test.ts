@@ -41,14 +41,14 @@ describe("what a result says", () => {
     expect((await run(spec, { backend: "reference" })).run.audit).toEqual({ instances: 0, worst: 0 });
   });
 
-  test("worst is the difference that replay shows", async () => {
+  test("worst is the largest difference from the reference, to three digits", async () => {
     const spec = { ...ESTIMATE, instances: 1 };
     const [ours, exact] = await Promise.all(["cpu", "reference"].map((backend) => estimate(spec, { backend })));
     const differences = ["dist", "residual"].flatMap((metric) =>
       exact.methods[0][metric].max.map((value, t) => Math.abs(ours.methods[0][metric].max[t] / value - 1)),
     );
     expect(ours.run.audit.worst).toBeGreaterThan(0);
-    expect(ours.run.audit.worst / Math.max(...differences)).toBeCloseTo(1, 4);
+    expect(ours.run.audit.worst / Math.max(...differences)).toBeCloseTo(1, 2);
   });
 
   test("a large job is audited over fewer steps, and says so", async () => {

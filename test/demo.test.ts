@@ -260,9 +260,13 @@ describe("without WebGPU", () => {
   });
 
   test("a worker that cannot pause is replaced", async () => {
-    const problem = { kind: "iid", dim: 1024, center: 2, radius: 1 };
-    await open(hashOf({ task: "spectrum", problem, instances: 100 }));
+    await open(hashOf(ENDLESS));
     const [worker] = await Promise.all([page.waitForEvent("worker"), page.click("text=Run it anyway")]);
+    await page.waitForSelector('[data-status="running"][data-backend="cpu"]');
+    // It is now deaf to the page's request to stop.
+    await worker.evaluate(() => {
+      self.onmessage = null;
+    });
     await Promise.all([worker.waitForEvent("close"), goTo(hashOf(SMALL))]);
     await settles("done");
   });

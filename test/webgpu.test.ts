@@ -197,7 +197,7 @@ describe("the driver's reason reaches the caller", () => {
   // Dawn is handed a spoilt descriptor, so the failure and its wording are its own.
   async function expectReason(name, spoil, reason, spec) {
     intercept(name, (create, descriptor) => create({ ...descriptor, ...spoil(descriptor) }));
-    const run = estimate(spec, { device });
+    const run = estimate(spec, { backend: "webgpu", device });
     await expect(run).rejects.toThrow(BackendError);
     await expect(run).rejects.toThrow(reason);
     vi.restoreAllMocks();
