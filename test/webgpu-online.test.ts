@@ -177,9 +177,12 @@ describe("regret", () => {
 
 describe("equilibrium", () => {
   const game = (players) => equilibriumJob({ seed: SEED, rounds: ROUNDS, players });
+  const ofX = table(3, 2);
+  // The game is zero-sum: the other's table is minus the transpose.
+  const ofY = { ...ofX, values: ofX.values.map((_, at) => -ofX.values[2 * (at % 3) + Math.floor(at / 3)]) };
   const tables = game([
-    { ...tableActions(2), losses: table(3, 2), rule: leader(0, "exponential", "last") },
-    { ...tableActions(3), losses: table(2, 3, 2), rule: HEDGE },
+    { ...tableActions(2), losses: ofX, rule: leader(0, "exponential", "last") },
+    { ...tableActions(3), losses: ofY, rule: HEDGE },
   ]);
 
   test("tables, over more than one workgroup", async () => {
@@ -206,7 +209,7 @@ describe("equilibrium", () => {
 
   test("the back end's summary is that of the kernel's values", async () => {
     const range = { ...RANGE, count: 35 };
-    const { summary, backend } = await execute(tables, range, { device });
+    const { summary, backend } = await execute(tables, range, { backend: "webgpu", device });
     expect(backend).toBe("webgpu");
     expect(trimmed(summary)).toEqual(summaryOf(await onDevice(tables, range)));
   });
