@@ -26,15 +26,32 @@ export type Variate = (typeof VARIATES)[number];
 
 export type Words = [number, number, number, number];
 
-const ROTATIONS = [10, 26, 11, 21, 13, 27, 23, 5, 6, 20, 17, 11, 25, 10, 18, 20];
+const ROTATIONS = Int32Array.of(10, 26, 11, 21, 13, 27, 23, 5, 6, 20, 17, 11, 25, 10, 18, 20);
 const ROUNDS = 13;
+/** The generator's input and output. The audit draws millions of numbers, so nothing is allocated for each. */
+const keys = new Int32Array(5);
+const state = new Uint32Array(4);
+const oneBlock = new Float64Array(4);
 
 export function threefry(counter: Words, key: Words): Words {
-  const keys = [...key, 0x1bd11bda ^ key[0] ^ key[1] ^ key[2] ^ key[3]];
-  let a = (counter[0] + keys[0]) | 0;
-  let b = (counter[1] + keys[1]) | 0;
-  let c = (counter[2] + keys[2]) | 0;
-  let d = (counter[3] + keys[3]) | 0;
+  setKey(...key);
+  encrypt(...counter);
+  return [state[0], state[1], state[2], state[3]];
+}
+
+function setKey(a: number, b: number, c: number, d: number): void {
+  keys[0] = a;
+  keys[1] = b;
+  keys[2] = c;
+  keys[3] = d;
+  keys[4] = 0x1bd11bda ^ a ^ b ^ c ^ d;
+}
+
+function encrypt(first: number, second: number, third: number, fourth: number): void {
+  let a = (first + keys[0]) | 0;
+  let b = (second + keys[1]) | 0;
+  let c = (third + keys[2]) | 0;
+  let d = (fourth + keys[3]) | 0;
   for (let round = 0; round < ROUNDS; round++) {
     a = (a + b) | 0;
     c = (c + d) | 0;
@@ -42,7 +59,7 @@ export function threefry(counter: Words, key: Words): Words {
     b = rotate(d, ROTATIONS[(2 * round + 1) % 16]) ^ c;
     d = mixed;
     if (round % 4 === 3) {
-      const injection = (round + 1) / 4;
+      const injection = (round + 1) >> 2;
       a = (a + keys[injection % 5]) | 0;
       b = (b + keys[(injection + 1) % 5]) | 0;
       c = (c + keys[(injection + 2) % 5]) | 0;
@@ -50,7 +67,10 @@ export function threefry(counter: Words, key: Words): Words {
     }
   }
   // Every round swaps b and d, and there is an odd number of rounds.
-  return [a >>> 0, d >>> 0, c >>> 0, b >>> 0];
+  state[0] = a;
+  state[1] = d;
+  state[2] = c;
+  state[3] = b;
 }
 
 function rotate(word: number, bits: number): number {
@@ -64,7 +84,7 @@ export function splitWords(integer: number): [number, number] {
 
 /** Uniform on (0, 1). Exact in f32, and finer near 0, which lets a normal reach 6.7 standard deviations. */
 export function unitUniform(word: number): number {
-  return Math.max(word < 2 ** 24 ? word : word - (word % 256), 0.5) / 2 ** 32;
+  return Math.max(word < 2 ** 24 ? word : word - (word & 255), 0.5) / 2 ** 32;
 }
 
 /** Uniform on (−1, 1), exact in f32. */
@@ -76,19 +96,24 @@ export function signedUniform(word: number): number {
 export function direction(word: number): [number, number] {
   const angle = (signedUniform(word) * Math.PI) / 4;
   const sign = word & 2 ? -1 : 1;
-  const [cos, sin] = [sign * Math.cos(angle), sign * Math.sin(angle)];
+  const cos = sign * Math.cos(angle);
+  const sin = sign * Math.sin(angle);
   return word & 1 ? [sin, cos] : [cos, sin];
 }
 
-function normalPair(first: number, second: number): [number, number] {
-  const radius = Math.sqrt(-2 * Math.log(unitUniform(first)));
-  const [x, y] = direction(second);
-  return [radius * x, radius * y];
-}
-
-function variates(variate: Variate, words: Words): number[] {
-  if (variate === "gaussian") return [...normalPair(words[0], words[1]), ...normalPair(words[2], words[3])];
-  return words.map((word) => (variate === "uniform" ? Math.sqrt(3) * signedUniform(word) : word >> 31 || 1));
+/** Turns the generator's four words into four variates. */
+function writeVariates(variate: Variate, into: Float64Array, at: number): void {
+  if (variate !== "gaussian") {
+    for (let i = 0; i < 4; i++)
+      into[at + i] = variate === "uniform" ? Math.sqrt(3) * signedUniform(state[i]) : state[i] >> 31 || 1;
+    return;
+  }
+  for (let i = 0; i < 4; i += 2) {
+    const radius = Math.sqrt(-2 * Math.log(unitUniform(state[i])));
+    const point = direction(state[i + 1]);
+    into[at + i] = radius * point[0];
+    into[at + i + 1] = radius * point[1];
+  }
 }
 
 /** The random numbers of one instance. */
@@ -110,12 +135,21 @@ export class Draws {
   }
 
   block(stream: number, row: number, block: number, variate: Variate = "gaussian"): number[] {
-    return variates(variate, this.words(stream, row, block));
+    this.fill(oneBlock, stream, row, block, variate);
+    return [oneBlock[0], oneBlock[1], oneBlock[2], oneBlock[3]];
   }
 
   row(stream: number, row: number, length: number, variate: Variate = "gaussian"): Float64Array {
     const values = new Float64Array(4 * Math.ceil(length / 4));
-    for (let at = 0; at < length; at += 4) values.set(this.block(stream, row, at / 4, variate), at);
+    this.fill(values, stream, row, 0, variate);
     return values.subarray(0, length);
+  }
+
+  private fill(values: Float64Array, stream: number, row: number, firstBlock: number, variate: Variate): void {
+    setKey(this.seed[0], this.seed[1], stream, 0);
+    for (let at = 0; at < values.length; at += 4) {
+      encrypt(firstBlock + (at >> 2), row, this.instance[0], this.instance[1]);
+      writeVariates(variate, values, at);
+    }
   }
 }

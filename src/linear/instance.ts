@@ -15,6 +15,7 @@ import {
   rowByRow,
   type Space,
   symmetricSpace,
+  timesGram,
 } from "./space.js";
 import type { Target } from "./table.js";
 
@@ -84,14 +85,16 @@ function* denseGram(
   { size, samples, entries }: Forms.GameEnsemble | Forms.SquaresEnsemble,
   draws: Draws,
 ): Pausable<Gram> {
-  const X = yield* rowByRow(samples, (row) =>
-    matrixRow(draws, row, size, entries).map((entry) => entry / Math.sqrt(samples)),
-  );
+  const X = yield* rowByRow(samples, (i) => {
+    const row = matrixRow(draws, i, size, entries);
+    for (let j = 0; j < size; j++) row[j] /= Math.sqrt(samples);
+    return row;
+  });
   return gramOfRows(X);
 }
 
 export function gramOfRows(X: Rows): Gram {
-  return { matrix: () => X, G: gramOf(X) };
+  return { matrix: () => X, G: timesGram(X) };
 }
 
 /** X is Bᵀ. */
@@ -180,7 +183,7 @@ export function square(rows: Rows, start: Float64Array): Instance {
   return {
     matrix: () => rows,
     start,
-    space: (on) => (on === "operator" ? onOperator : hamiltonianSpace(gramOf(rows), start)),
+    space: (on) => (on === "operator" ? onOperator : hamiltonianSpace(timesGram(rows), start)),
   };
 }
 
@@ -213,15 +216,4 @@ function scalingBy(values: Float64Array): Multiply {
 
 function diagonalRows(values: Float64Array): Rows {
   return Array.from(values, (value, i) => new Float64Array(values.length).fill(value, i, i + 1));
-}
-
-/** x ↦ XᵀX x */
-function gramOf(X: Rows): Multiply {
-  return (x, into) => {
-    into.fill(0);
-    for (const row of X) {
-      const weight = dot(row, x);
-      for (let j = 0; j < row.length; j++) into[j] += weight * row[j];
-    }
-  };
 }

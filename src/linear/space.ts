@@ -40,6 +40,34 @@ export function addScaled(x: Float64Array, weight: number, y: Float64Array): voi
   for (let i = 0; i < x.length; i++) x[i] += weight * y[i];
 }
 
+/** x ↦ XᵀX x. Four rows go at once, so that no sum waits for its own last addition. */
+export function timesGram(X: Float64Array[]): Multiply {
+  return (x, into) => {
+    into.fill(0);
+    let i = 0;
+    for (; i + 4 <= X.length; i += 4) addFourRows(X[i], X[i + 1], X[i + 2], X[i + 3], x, into);
+    for (; i < X.length; i++) addScaled(into, dot(X[i], x), X[i]);
+  };
+}
+
+function addFourRows(
+  a: Float64Array,
+  b: Float64Array,
+  c: Float64Array,
+  d: Float64Array,
+  x: Float64Array,
+  into: Float64Array,
+): void {
+  let [ofA, ofB, ofC, ofD] = [0, 0, 0, 0];
+  for (let j = 0; j < x.length; j++) {
+    ofA += a[j] * x[j];
+    ofB += b[j] * x[j];
+    ofC += c[j] * x[j];
+    ofD += d[j] * x[j];
+  }
+  for (let j = 0; j < x.length; j++) into[j] = into[j] + ofA * a[j] + ofB * b[j] + ofC * c[j] + ofD * d[j];
+}
+
 /** For a method on F(x) = A e. */
 export function operatorSpace(A: Multiply, start: Float64Array): Space {
   return {
