@@ -7,7 +7,7 @@ import type { Pausable } from "../pause.js";
 import { blurIn, noiseIn } from "./exhaustion.js";
 import type { Curves } from "./iterate.js";
 import type { Adaptive } from "./procedure.js";
-import { addScaled, dot, norm, type Space } from "./space.js";
+import { addScaled, dot, norm, type Space, scale } from "./space.js";
 
 /** After a move that leaves more than this share of ‖r‖², r is nearly an old direction (Jiránek and Rozložník, 2010). */
 export const STALLED = 0.81;
@@ -101,8 +101,4 @@ function levelling(vector: Float64Array): number {
   let largest = 0;
   for (const value of vector) largest = Math.max(largest, Math.abs(value));
   return 2 ** Math.min(1023, -Math.round(Math.log2(largest || 1)));
-}
-
-function scale(factor: number, ...vectors: Float64Array[]): void {
-  for (const vector of vectors) for (let i = 0; i < vector.length; i++) vector[i] *= factor;
 }

@@ -1,7 +1,7 @@
 /** Runs a table in f64. It is the reference back end on an instance, and the theory on a law. */
 import type { Wide } from "../engine/wide.js";
 import type { Pausable } from "../pause.js";
-import { addScaled, type Space } from "./space.js";
+import { addScaled, type Space, scale } from "./space.js";
 import { type LongTable, stagesOf, type Table } from "./table.js";
 
 /** Indexed by step, relative to dist² at the start. */
@@ -35,7 +35,7 @@ function* iterateShort(space: Space, table: Table, rows: number): Pausable<Curve
     yield;
 
     const octaves = excessOctaves(dist2);
-    if (octaves !== 0) for (const vector of [e, move, g, previousG]) vector.set(vector.map((v) => v * 2 ** -octaves));
+    if (octaves !== 0) scale(2 ** -octaves, e, move, g, previousG);
     exponent += 2 * octaves;
 
     advance(e, move, g, previousG, table, row);
@@ -78,7 +78,7 @@ function* iterateLong(space: Space, { step, momenta }: LongTable, rows: number):
     yield;
 
     const octaves = excessOctaves(dist2);
-    if (octaves !== 0) e.set(e.map((value) => value * 2 ** -octaves));
+    if (octaves !== 0) scale(2 ** -octaves, e);
     exponent += 2 * octaves;
     const move = g.map((value) => -step[row] * 2 ** -octaves * value);
     for (const [j, old] of moves.entries()) {

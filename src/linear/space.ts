@@ -35,6 +35,10 @@ export function norm(vector: Float64Array): number {
   return Math.sqrt(dot(vector, vector));
 }
 
+export function scale(factor: number, ...vectors: Float64Array[]): void {
+  for (const vector of vectors) for (let i = 0; i < vector.length; i++) vector[i] *= factor;
+}
+
 /** x ← x + weight·y */
 export function addScaled(x: Float64Array, weight: number, y: Float64Array): void {
   for (let i = 0; i < x.length; i++) x[i] += weight * y[i];

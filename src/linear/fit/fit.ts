@@ -46,7 +46,7 @@ export async function fit(input: FitSpec, options: Options, reading: Reading): P
     after(0),
   );
   const margin = spec.margin ?? (await withPauses(defaultMargin(groups, job), options.signal));
-  const widened = withMargin(pooled, margin, job);
+  const widened = await withPauses(withMargin(pooled, margin, job), options.signal);
   const method = await withPauses(methodFor(widened, job, spec.form, problem.unit), options.signal);
   const validation = await validate(method, sides.validation, spec, after(instances), supervisor);
   const { backend, device } = validation.run;

@@ -3,7 +3,7 @@ import type { BackendName } from "../../backends/backend.js";
 import type { Range, Runner } from "../../engine/backend.js";
 import { InputError } from "../../errors.js";
 import type { Options } from "../../options.js";
-import { Pauses } from "../../pause.js";
+import { withPauses } from "../../pause.js";
 import type { Supervisor } from "../../supervisor.js";
 import type { Source } from "../../tally.js";
 import type { KrylovJob } from "../job.js";
@@ -41,16 +41,15 @@ export async function gather(sample: Sample, supervisor: Supervisor, options: Op
 
   const gathered: Gathered = { pooled: new Float64Array(job.cells), groups: [] };
   let done = 0;
-  const pauses = new Pauses(options.signal);
+  const pooling = (stack: Stack): Promise<Float64Array> => withPauses(pool(stack, job), options.signal);
   async function use(range: Range, values: Stack["columns"], backend: BackendName): Promise<void> {
     for (let first = range.first; first < range.first + range.count; first = blockEnd(first)) {
       const count = blockEnd(first) - first;
       const from = (first - range.first) * job.cells;
       const columns = values.subarray(from, from + count * job.cells);
-      const part = pool({ columns, weights: new Float64Array(count).fill(1) }, job);
+      const part = await pooling({ columns, weights: new Float64Array(count).fill(1) });
       if (first < grouped) gathered.groups.push(part);
-      gathered.pooled = first === 0 ? part : pool(stackOf([gathered.pooled, part], [first, count]), job);
-      if (pauses.due) await pauses.take();
+      gathered.pooled = first === 0 ? part : await pooling(stackOf([gathered.pooled, part], [first, count]));
     }
     done = range.first + range.count;
     options.onProgress?.({ done, total: instances, backend });

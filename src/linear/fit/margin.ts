@@ -17,7 +17,7 @@ const LARGEST_MARGIN = 1000;
 const SCALES_A_SIDE = 32;
 const POWER_STEPS = 64;
 
-export function withMargin(pooled: Float64Array, margin: number, shape: Shape): Float64Array {
+export function* withMargin(pooled: Float64Array, margin: number, shape: Shape): Pausable<Float64Array> {
   if (margin === 0) return pooled;
   // Chebyshev nodes: on an even grid a polynomial could swing between the last few scales.
   const count = 2 * SCALES_A_SIDE + 1;
@@ -27,7 +27,7 @@ export function withMargin(pooled: Float64Array, margin: number, shape: Shape): 
     return pooled.map((entry) => entry * scale);
   });
   const weights = places.map((place) => Math.sqrt(1 - place * place) * Math.exp(-DECAY * Math.abs(place)));
-  return pool(stackOf(copies, weights), shape);
+  return yield* pool(stackOf(copies, weights), shape);
 }
 
 /**

@@ -4,6 +4,7 @@
  */
 
 import { bufferOf, type F64Kernels, f64Kernels } from "../../backends/cpu/f64/module.js";
+import type { Pausable } from "../../pause.js";
 import { noiseIn } from "../exhaustion.js";
 import { columnStart } from "../krylov.js";
 import type { Multiply } from "../space.js";
@@ -29,20 +30,27 @@ export function stackOf(members: Float64Array[], weights: number[]): Stack {
 
 /** The kernel takes the instances in fours. The ones that fill up have no weight. */
 const LANES = 4;
-let kernels: F64Kernels | undefined;
+/** Taken while in use, since another fit may run during a pause. */
+let spare: F64Kernels | undefined;
 
-export function pool({ columns, weights }: Stack, { steps, symmetric, cells }: Shape): Float64Array {
+export function* pool({ columns, weights }: Stack, { steps, symmetric, cells }: Shape): Pausable<Float64Array> {
   const count = LANES * Math.ceil(weights.length / LANES);
   const [entriesAt, basisAt] = [cells, cells * (1 + count)];
   const end = basisAt + count * (symmetric ? 3 * (steps + 1) : cells + 1);
-  kernels ??= f64Kernels();
+  const kernels = spare ?? f64Kernels();
+  spare = undefined;
   const memory = new Float64Array(bufferOf(kernels, 8 * end)).fill(0, 0, basisAt + count);
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   for (const [i, weight] of weights.entries()) {
     memory[basisAt + i] = Math.sqrt(weight / total);
     for (let cell = 0; cell < cells; cell++) memory[entriesAt + cell * count + i] = columns[i * cells + cell];
   }
-  kernels.arnoldiOnStack(8 * entriesAt, 8 * count, steps, symmetric, noiseIn("f64") ** 2, 8 * basisAt, 0);
+  const noise = noiseIn("f64") ** 2;
+  for (let k = 0; k < steps; k++) {
+    if (!kernels.arnoldiOnStack(8 * entriesAt, 8 * count, k, steps, symmetric, noise, 8 * basisAt, 0)) break;
+    yield;
+  }
+  spare = kernels;
   return memory.slice(0, cells);
 }
 

@@ -50,10 +50,12 @@ export async function loadList({ values, file = "" }: ListSpec, field: string, r
   if (largest > LIMITS.scale ** 2 || largest < LIMITS.scale ** -2)
     throw new InputError(source, `the largest eigenvalue must be from 1e-100 to 1e100, got ${largest}`);
   const [re, im] = [given.re, given.im].map((parts) => parts.map((x) => (Math.abs(x) <= ROUNDING * largest ? 0 : x)));
+  await pauseIfDue(reading.signal);
   const kept = (_: number, k: number): boolean => re[k] !== 0 || im[k] !== 0;
   const tiny = given.re.filter((part, k) => !kept(part, k) && (part !== 0 || given.im[k] !== 0)).length;
   const note = `${source}: values below ${ROUNDING.toPrecision(2)} of the largest count as 0 (${formatCount(tiny)} here).`;
   if (tiny > 0) reading.note(note);
+  await pauseIfDue(reading.signal);
   const list = { re: re.filter(kept), im: im.filter(kept) };
   await pauseIfDue(reading.signal);
   return list;

@@ -139,7 +139,11 @@ export function sortedByModulus(ensemble: Drawn): Drawn {
   if (ensemble.form === "diagonal") {
     const { line } = ensemble;
     if (line.kind !== "list") return ensemble;
-    return { ...ensemble, line: { ...line, values: line.values.toSorted((x, y) => Math.abs(x) - Math.abs(y)) } };
+    // Without a comparison, a typed array sorts ten times as fast.
+    const order = line.values.some((x) => x < 0)
+      ? (x: number, y: number): number => Math.abs(x) - Math.abs(y)
+      : undefined;
+    return { ...ensemble, line: { ...line, values: line.values.toSorted(order) } };
   }
   const { cloud } = ensemble;
   if (cloud.kind !== "list") return ensemble;

@@ -12,12 +12,13 @@ export interface F64Kernels {
   arnoldiOnStack(
     entries: number,
     run: number,
+    k: number,
     steps: number,
     symmetric: boolean,
     noise: number,
     basis: number,
     pooled: number,
-  ): void;
+  ): number;
 }
 
 const PAGE = 65_536;

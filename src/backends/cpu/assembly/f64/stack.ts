@@ -42,37 +42,37 @@ function vectorStart(k: i32, steps: i32, symmetric: bool): usize {
   return symmetric ? (k % 3) * (steps + 1) : (k * (k + 1)) / 2;
 }
 
-/** `basis` starts with the unit start vector, and `pooled` with zeros. */
+/** Step k, or false if the space is exhausted. `basis` starts with the unit start vector, and `pooled` with zeros. */
 export function arnoldiOnStack(
   entries: usize,
   run: usize,
+  k: i32,
   steps: i32,
   symmetric: bool,
   noise: f64,
   basis: usize,
   pooled: usize,
-): void {
-  for (let k = 0; k < steps; k++) {
-    const x = basis + run * vectorStart(k, steps, symmetric);
-    const next = basis + run * vectorStart(k + 1, steps, symmetric);
-    memory.fill(next, 0, run * (k + 2));
-    for (let column = 0; column <= k; column++) {
-      for (let row = symmetric ? max(0, column - 1) : 0; row <= column + 1; row++)
-        addProducts(next + run * row, entries + run * (columnStart(column, symmetric) + row), x + run * column, run);
-    }
-    const result = pooled + 8 * columnStart(k, symmetric);
-    let removed: f64 = 0;
-    // Newest first: its overlap is the large one, and taken last it would bring back what rounding left of the others.
-    for (let j = k; j >= (symmetric ? max(0, k - 1) : 0); j--) {
-      const old = basis + run * vectorStart(j, steps, symmetric);
-      const overlap = dot(old, next, run * (j + 1));
-      subtract(next, overlap, old, run * (j + 1));
-      removed += overlap * overlap;
-      if (!symmetric || j === k) store<f64>(result + 8 * j, overlap);
-    }
-    const left = dot(next, next, run * (k + 2));
-    if (left <= noise * removed) return;
-    store<f64>(result + 8 * (k + 1), sqrt(left));
-    scale(next, 1 / sqrt(left), run * (k + 2));
+): bool {
+  const x = basis + run * vectorStart(k, steps, symmetric);
+  const next = basis + run * vectorStart(k + 1, steps, symmetric);
+  memory.fill(next, 0, run * (k + 2));
+  for (let column = 0; column <= k; column++) {
+    for (let row = symmetric ? max(0, column - 1) : 0; row <= column + 1; row++)
+      addProducts(next + run * row, entries + run * (columnStart(column, symmetric) + row), x + run * column, run);
   }
+  const result = pooled + 8 * columnStart(k, symmetric);
+  let removed: f64 = 0;
+  // Newest first: its overlap is the large one, and taken last it would bring back what rounding left of the others.
+  for (let j = k; j >= (symmetric ? max(0, k - 1) : 0); j--) {
+    const old = basis + run * vectorStart(j, steps, symmetric);
+    const overlap = dot(old, next, run * (j + 1));
+    subtract(next, overlap, old, run * (j + 1));
+    removed += overlap * overlap;
+    if (!symmetric || j === k) store<f64>(result + 8 * j, overlap);
+  }
+  const left = dot(next, next, run * (k + 2));
+  if (left <= noise * removed) return false;
+  store<f64>(result + 8 * (k + 1), sqrt(left));
+  scale(next, 1 / sqrt(left), run * (k + 2));
+  return true;
 }
