@@ -244,8 +244,11 @@ describe("no false alarm", () => {
 });
 
 test.each([
-  ["drawing a matrix", { problem: { kind: "bilinear", rows: 2048, cols: 2048, entries: "uniform" }, steps: 1 }],
-  ["a method's steps", { problem: { kind: "bilinear", rows: 128, cols: 128, entries: "uniform" }, steps: 20_000 }],
+  [
+    "drawing a matrix",
+    { problem: { kind: "bilinear", rows: 4096, cols: 4096, entries: { kind: "student", degrees: 5 } }, steps: 1 },
+  ],
+  ["a method's steps", { problem: { kind: "bilinear", rows: 128, cols: 128, entries: "uniform" }, steps: 100_000 }],
   ["a learner's rounds", { ...REGRET, rounds: 1e6, runs: 1 }],
 ])("the reference can be stopped within one instance, while %s", async (_, given) => {
   const spec = given.task ? given : { ...given, methods: ["hamiltonian"], instances: 1, tails: "off" };

@@ -1,6 +1,6 @@
 /** What the audit adds to a run. */
 import { type Options, run, type Spec } from "avgcase";
-import { formatRatio, formatSeconds, printTable, type Settings, time } from "../suite.js";
+import { formatRatio, formatSeconds, printTable, type Settings } from "../suite.js";
 
 const game = (side: number): { kind: "bilinear"; rows: number; cols: number } => ({
   kind: "bilinear",
@@ -17,21 +17,32 @@ const JOBS: [string, Spec][] = [
     { problem: game(64), methods: ["conjugate-gradient", "gmres"], steps: 100, tails: "off" },
   ],
   ["dense 256 × 512, 512 instances", { problem: game(256), engine: "dense", instances: 512, tails: "off" }],
+  ["dense 256 × 512", { problem: game(256), engine: "dense", tails: "off" }],
   ["dense 1,024 × 2,048, 16 instances", { problem: game(1024), engine: "dense", instances: 16, tails: "off" }],
   ["fit, iid", { task: "fit", problem: { kind: "iid", dim: 64, center: 1, radius: 0.9 }, steps: 30 }],
   ["regret", { task: "regret", losses: "z*x + cos(4*x + 0.03*t)", domain: box }],
   ["equilibrium", { task: "equilibrium", payoff: "x^2 + y - 2*x*y^2", x: box, y: box }],
 ];
 
+async function secondsOf(spec: Spec, options: Options): Promise<number> {
+  const began = performance.now();
+  await run(spec, options);
+  return (performance.now() - began) / 1000;
+}
+
 export async function auditSuite({ quick, repeats, targets }: Settings): Promise<void> {
   for (const { label, backend } of targets) {
     const rows: string[][] = [];
     for (const [name, spec] of quick ? JOBS.slice(1, 2) : JOBS) {
-      const timed = (options: Options): ReturnType<typeof time<Awaited<ReturnType<typeof run<Spec>>>>> =>
-        time(repeats, () => run(spec, options));
-      const [plain, { seconds, result }] = [await timed({ backend, audit: false }), await timed({ backend })];
+      const result = await run(spec, { backend });
+      const [plain, seconds]: number[][] = [[], []];
+      // In turns, since the machine drifts by more than the audit costs.
+      for (let turn = 0; turn < repeats; turn++) {
+        plain.push(await secondsOf(spec, { backend, audit: false }));
+        seconds.push(await secondsOf(spec, { backend }));
+      }
       const { instances, until = "all" } = ("run" in result && result.run.audit) || {};
-      rows.push([name, `${instances}`, `${until}`, formatSeconds(seconds), formatRatio(seconds, plain.seconds)]);
+      rows.push([name, `${instances}`, `${until}`, formatSeconds(seconds), formatRatio(seconds, plain)]);
     }
     printTable(
       `audit: on ${label}; median (least–most) of ${repeats} runs`,

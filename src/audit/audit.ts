@@ -88,9 +88,9 @@ class Trial {
     this.auditor = auditorFor(job, budget, backend);
   }
 
-  /** Starts on the first instance while the back end computes. */
+  /** Runs the planned instances while the back end computes. */
   begin(range: Range, signal: AbortSignal): (leading: Leading, summary?: Summary) => Promise<Findings> {
-    const ready = pause(signal).then(() => withPauses(this.auditor.rerun(range.first), signal));
+    const ready = pause(signal).then(() => withPauses(this.rerunPlanned(range), signal));
     // If the back end fails first, nothing waits for this.
     ready.catch(() => {});
     return async (leading, summary): Promise<Findings> => {
@@ -106,13 +106,20 @@ class Trial {
     };
   }
 
-  private *compare(first: number, ready: Judge, leading: Leading): Pausable<Findings & { fault?: string }> {
+  private *rerunPlanned({ first, count }: Range): Pausable<Judge[]> {
+    const judges: Judge[] = [];
+    while (judges.length < Math.min(count, this.auditor.instances))
+      judges.push(yield* this.auditor.rerun(first + judges.length));
+    return judges;
+  }
+
+  private *compare(first: number, ready: Judge[], leading: Leading): Pausable<Findings & { fault?: string }> {
     const { auditor, budget } = this;
     const parts: Comparison[] = [];
     for (const [i, cells] of leading.entries()) {
       const faults = parts.map(({ fault }) => fault);
       if (i > 0 && !needsAnother(faults, i < auditor.instances && budget.nanoseconds > 0)) break;
-      parts.push(yield* (i === 0 ? ready : yield* auditor.rerun(first + i))(cells));
+      parts.push(yield* (ready[i] ?? (yield* auditor.rerun(first + i)))(cells));
     }
     const { worst, doubts } = joinComparisons(parts);
     const fault = confirmed(parts.map((part) => part.fault));

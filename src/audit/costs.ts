@@ -9,6 +9,8 @@ const DRAW = 100;
 const MULTIPLY_ADD = 1.5;
 /** For each entry of the vectors, and once, in a step. */
 const [ENTRY, STEP] = [15, 1500];
+/** Taking a vector apart, and comparing what is measured of it. */
+const VECTOR = 2500;
 
 function entriesOf(ensemble: Ensemble): number {
   const { form, size } = ensemble;
@@ -36,7 +38,7 @@ export function productCost(ensemble: Ensemble, on: Target): number {
   // A game has two start vectors, and on the operator each has two parts.
   const vectors = isGame ? (on === "operator" ? 4 : 2) : on === "operator" ? 1 : 2;
   const passes = form === "game" || form === "squares" ? 2 : 1;
-  return STEP + vectors * (ENTRY * size + MULTIPLY_ADD * passes * entriesOf(ensemble));
+  return STEP + vectors * (VECTOR + ENTRY * size + MULTIPLY_ADD * passes * entriesOf(ensemble));
 }
 
 /** Of the first `until` of a method's `steps`. */

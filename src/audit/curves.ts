@@ -88,7 +88,7 @@ export function* rerunMethod(
 function beyondF64(found: number[], runs: number[][], inF64: boolean): { worst: number; from: number } {
   let [worst, from, spread] = [0, -1, 0];
   for (const [t, log] of found.entries()) {
-    const logs = runs.flatMap((run) => (run[t] > -WIDEST_LOG ? run[t] : []));
+    const logs = runs.map((run) => run[t]).filter((one) => one > -WIDEST_LOG);
     const [low, high] = logs.length > 0 ? [Math.min(...logs), Math.max(...logs)] : [-WIDEST_LOG, -WIDEST_LOG];
     // An exact zero is luck, where its shaken runs are not zero.
     spread = Math.max(spread, high - low, Number(runs[0][t] === -WIDEST_LOG && logs.length > 0));

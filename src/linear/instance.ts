@@ -102,20 +102,29 @@ export function bandedGram(bands: Bands): Gram {
   const size = bands.length;
   // Column j of B is at j + 2.
   const image = new Float64Array(size + 2);
+  const [left, middle, right] = [0, 1, 2].map((k) => Float64Array.from(bands, (row) => row[k]));
   const G: Multiply = (x, into) => {
-    image.fill(0);
-    for (let i = 0; i < size; i++) for (let k = 0; k < 3; k++) image[i + k] += bands[i][k] * x[i];
-    for (let i = 0; i < size; i++)
-      into[i] = bands[i][0] * image[i] + bands[i][1] * image[i + 1] + bands[i][2] * image[i + 2];
+    image[0] = image[1] = 0;
+    for (let i = 0; i < size; i++) {
+      image[i] += left[i] * x[i];
+      image[i + 1] += middle[i] * x[i];
+      image[i + 2] = right[i] * x[i];
+    }
+    for (let i = 0; i < size; i++) into[i] = left[i] * image[i] + middle[i] * image[i + 1] + right[i] * image[i + 2];
   };
   return { matrix: () => bands.map((_, j) => Float64Array.from(bands, (row, i) => row[j + 2 - i] ?? 0)), G };
 }
 
 export function game({ matrix, G }: Gram, start: Float64Array): Instance {
   const size = start.length / 2;
+  // Copying a short vector costs less than making a view of it.
+  const [part, image] = [new Float64Array(size), new Float64Array(size)];
   const H: Multiply = (x, into) => {
-    G(x.subarray(0, size), into.subarray(0, size));
-    G(x.subarray(size), into.subarray(size));
+    for (let from = 0; from < x.length; from += size) {
+      for (let i = 0; i < size; i++) part[i] = x[from + i];
+      G(part, image);
+      into.set(image, from);
+    }
   };
   return { matrix, start, space: (on) => gameSpace(H, start, on) };
 }
