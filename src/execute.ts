@@ -71,12 +71,19 @@ async function fillWith(
 function withPlanted(job: AnyJob, runner: Runner, onlyPlanted = false): Runner {
   const tails = tailsOf(job);
   if (!tails) return runner;
-  const run: Runner["run"] = async (range, signal, use) => {
-    const share = plantedRange(tails, range);
+  const weigh = async (share: Range, signal: AbortSignal): Promise<WeightedSums | undefined> => {
     const parts: WeightedSums[] = [];
     for (const planted of share.count > 0 ? tails.jobs.keys() : [])
       parts.push(await runner.weigh(planted, share, signal));
-    const weighted = parts.length > 0 ? joinedWeighted(parts) : undefined;
+    return parts.length > 0 ? joinedWeighted(parts) : undefined;
+  };
+  let first: Promise<unknown> | undefined;
+  const run: Runner["run"] = async (range, signal, use) => {
+    const [earlier, weighing] = [first, weigh(plantedRange(tails, range), signal)];
+    first ??= weighing;
+    const weighted = await weighing;
+    // The range that runs first is the one audited, so none may overtake the first.
+    if (earlier) await earlier;
     if (onlyPlanted) await use({ ...emptySummary(job.cells), instances: range.count, weighted }, []);
     else await runner.run(range, signal, (summary, leading) => use({ ...summary, weighted }, leading));
   };

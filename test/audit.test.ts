@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { PooledWorker } from "../src/backends/cpu/pool.js";
 import { leaseDevice } from "../src/backends/webgpu/device.js";
 import { dispose, estimate, merge, regret, replay, run, runShard } from "../src/index.js";
 import { runOnQueue, startWorker } from "../src/queue/index.js";
@@ -49,6 +51,20 @@ describe("what a result says", () => {
     );
     expect(ours.run.audit.worst).toBeGreaterThan(0);
     expect(ours.run.audit.worst / Math.max(...differences)).toBeCloseTo(1, 2);
+  });
+
+  test("the same instances are audited, whichever thread is ready first", async ({ onTestFinished }) => {
+    const game = { kind: "bilinear", rows: 16, cols: 32 };
+    const spec = { problem: game, methods: ["polyak"], instances: 256, steps: 10 };
+    const alone = await estimate(spec, { ...CPU, threads: 1 });
+    const { ask } = PooledWorker.prototype;
+    const slowed = vi.spyOn(PooledWorker.prototype, "ask").mockImplementationOnce(async function (...request) {
+      await sleep(500);
+      return ask.apply(this, request);
+    });
+    onTestFinished(() => slowed.mockRestore());
+    expect((await estimate(spec, { ...CPU, threads: 2 })).run.audit).toEqual(alone.run.audit);
+    expect(slowed.mock.calls[0][0]).toBe("weighted");
   });
 
   test("a large job is audited over fewer steps, and says so", async () => {
