@@ -146,7 +146,7 @@ describe("without WebGPU", () => {
     await page.waitForSelector('[data-status="running"][data-backend="cpu"] #first svg');
     expect(await text(".status")).toMatch(/CPU workers \(no GPU\)\s+[\d,]+ .*instances.*, [\d,]+ a second/);
     await page.waitForSelector("#second svg");
-    expect([...served.keys()]).toContain(`${FOLDER}worker.js`);
+    expect([...served.keys()]).toContain(`/${FOLDER}worker.js`);
     const gzipped = [...served.values()].reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
     expect(gzipped, "what the first screen loads").toBeLessThan(400_000);
     await field("Problem").selectOption("disk");
@@ -348,6 +348,8 @@ describe("without WebGPU", () => {
         ],
       ]);
     expectSameNumbers(await shownResult(), await inNode(linkedSpec()));
+    await drop("titled.csv", "My own matrix\n5,1\n0,3\n");
+    await expect.poll(() => text("main"), PATIENCE).toMatch(/titled\.csv.*My own matrix/);
 
     const file = join(scratch, "x.csv");
     const row = (i) => Array.from({ length: 50 }, (_, j) => Math.sin((i + 1) * (j + 1) ** 2).toFixed(4)).join(",");

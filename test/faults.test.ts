@@ -57,17 +57,18 @@ function limitMemory(device, bytes) {
 test("out of memory means smaller batches, and an error only if one instance does not fit", async () => {
   const spec = { ...SPEC, instances: 20_000 };
   const device = await ownDevice();
-  const plain = await estimate(spec, { device });
+  const plain = await estimate(spec, { backend: "webgpu", device });
   const refused = limitMemory(device, 2 ** 18);
-  expectSameResult(await estimate(spec, { device }), plain);
+  expectSameResult(await estimate(spec, { backend: "webgpu", device }), plain);
   expect(refused).toHaveBeenCalled();
   const tiny = await ownDevice();
   limitMemory(tiny, 64);
-  await expect(estimate(spec, { device: tiny })).rejects.toThrow(/out of memory \(no room\)/);
+  await expect(estimate(spec, { backend: "webgpu", device: tiny })).rejects.toThrow(/out of memory \(no room\)/);
 });
 
 test("a crashed thread costs only the ranges in flight", async () => {
-  const spec = { ...SPEC, instances: 3e6 };
+  // More than one range for each thread, so that work is left after the first report.
+  const spec = { ...SPEC, instances: 6e6 };
   const workers = [];
   process.on("worker", (worker) => workers.push(worker));
   const onProgress = vi.fn().mockImplementationOnce(() => workers.map((worker) => worker.terminate()));
