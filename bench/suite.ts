@@ -24,16 +24,17 @@ export function median(values: number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
+export async function timeOnce<Result>(job: () => Promise<Result>): Promise<{ seconds: number; result: Result }> {
+  const began = performance.now();
+  const result = await job();
+  return { seconds: (performance.now() - began) / 1000, result };
+}
+
 /** Runs a job once to warm it up, then `repeats` times. Its set-up is what the first run takes beyond the median. */
 export async function time<Result>(repeats: number, job: () => Promise<Result>): Promise<Timing & { result: Result }> {
-  async function once(): Promise<[number, Result]> {
-    const began = performance.now();
-    const result = await job();
-    return [(performance.now() - began) / 1000, result];
-  }
-  const [first, result] = await once();
+  const { seconds: first, result } = await timeOnce(job);
   const seconds: number[] = [];
-  while (seconds.length < repeats) seconds.push((await once())[0]);
+  while (seconds.length < repeats) seconds.push((await timeOnce(job)).seconds);
   return { setup: Math.max(0, first - median(seconds)), seconds, result };
 }
 

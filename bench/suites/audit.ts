@@ -1,6 +1,6 @@
 /** What the audit adds to a run. */
-import { type Options, run, type Spec } from "avgcase";
-import { formatRatio, formatSeconds, printTable, type Settings } from "../suite.js";
+import { run, type Spec } from "avgcase";
+import { formatRatio, formatSeconds, printTable, type Settings, timeOnce } from "../suite.js";
 
 const game = (side: number): { kind: "bilinear"; rows: number; cols: number } => ({
   kind: "bilinear",
@@ -24,12 +24,6 @@ const JOBS: [string, Spec][] = [
   ["equilibrium", { task: "equilibrium", payoff: "x^2 + y - 2*x*y^2", x: box, y: box }],
 ];
 
-async function secondsOf(spec: Spec, options: Options): Promise<number> {
-  const began = performance.now();
-  await run(spec, options);
-  return (performance.now() - began) / 1000;
-}
-
 export async function auditSuite({ quick, repeats, targets }: Settings): Promise<void> {
   for (const { label, backend } of targets) {
     const rows: string[][] = [];
@@ -38,8 +32,8 @@ export async function auditSuite({ quick, repeats, targets }: Settings): Promise
       const [plain, seconds]: number[][] = [[], []];
       // In turns, since the machine drifts by more than the audit costs.
       for (let turn = 0; turn < repeats; turn++) {
-        plain.push(await secondsOf(spec, { backend, audit: false }));
-        seconds.push(await secondsOf(spec, { backend }));
+        plain.push((await timeOnce(() => run(spec, { backend, audit: false }))).seconds);
+        seconds.push((await timeOnce(() => run(spec, { backend }))).seconds);
       }
       const { instances, until = "all" } = ("run" in result && result.run.audit) || {};
       rows.push([name, `${instances}`, `${until}`, formatSeconds(seconds), formatRatio(seconds, plain)]);

@@ -12,6 +12,7 @@ import {
   median,
   printTable,
   type Settings,
+  timeOnce,
   verdict,
 } from "../suite.js";
 
@@ -40,9 +41,8 @@ async function measure(
   const seconds: number[] = [];
   // No run to warm up: workers prepare each job anew.
   while (seconds.length < repeats) {
-    const began = performance.now();
-    await runOnQueue(specOf(game), { queue: redis.url, onProgress: () => ranges++ });
-    seconds.push((performance.now() - began) / 1000);
+    const timed = await timeOnce(() => runOnQueue(specOf(game), { queue: redis.url, onProgress: () => ranges++ }));
+    seconds.push(timed.seconds);
   }
   const each = (await meters(redis)).map((after, index) => (after - before[index]) / ranges);
   const scales = [1e-6, 1e-6, 1e3, 1e3];
