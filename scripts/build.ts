@@ -62,7 +62,7 @@ async function buildCode(): Promise<void> {
   await buildKernels();
   await build({
     ...BUNDLE,
-    entryPoints: { worker: "src/backends/cpu/worker.ts", algebra: "src/linear/algebra/worker.ts" },
+    entryPoints: { worker: "src/backends/cpu/worker.ts", algebra: "src/math/algebra/worker.ts" },
     outdir: "build",
     format: "iife",
     minify: true,
@@ -77,7 +77,7 @@ async function buildCode(): Promise<void> {
         cli: "src/cli/main.ts",
         "node/index": "src/index.ts",
         "node/plot": "src/plot/index.ts",
-        "node/queue": "src/queue/index.ts",
+        "node/queue": "src/tasks/queue.ts",
       },
       outdir: "dist",
       chunkNames: "node/[name]-[hash]",

@@ -1,17 +1,17 @@
 /** Writes the JSON Schemas of what users write by hand, from the schemas that check it. */
 import { mkdir, writeFile } from "node:fs/promises";
 import * as z from "zod";
-import { TASKS } from "../src/cli/tasks/index.js";
-import { methodSchema } from "../src/linear/methods/index.js";
-import { sweepSchema } from "../src/sweep/points.js";
+import { methodSchema } from "../src/math/linear/methods/index.js";
+import { TASKS } from "../src/tasks/registry.js";
+import { sweepSchema } from "../src/tasks/sweep/points.js";
 
-const specs = TASKS.flatMap(({ name, schema }) => {
+const specs = Object.entries(TASKS).flatMap(([name, { schema }]) => {
   const shape = {
     $schema: z.string().optional(),
     ...schema.shape,
     ...(name !== "estimate" && { task: z.literal(name) }),
   };
-  const { sweep: _, ...plain } = shape as Record<string, z.ZodType>;
+  const { sweep: _, operator: _function, ...plain } = shape as Record<string, z.ZodType>;
   // A sweep may fill in what is otherwise required, so only the keys are checked beside one.
   const anything = Object.fromEntries(Object.keys(plain).map((key) => [key, z.unknown().optional()]));
   return [z.strictObject(plain), z.strictObject({ ...anything, task: plain.task, sweep: sweepSchema })];

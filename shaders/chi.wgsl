@@ -1,4 +1,4 @@
-// The χ variates of src/engine/chi.ts. Needs random.wgsl.
+// The χ variates of src/math/random/chi.ts. Needs random.wgsl.
 
 // 3·log(1 + y) − 3y + 3y²/2 − y³, by its series where the closed form would cancel.
 fn logRemainder(y: f32) -> f32 {

@@ -1,4 +1,4 @@
-// The generator of src/engine/generator.ts: the same words, and the same variates to f32 rounding.
+// The generator of src/math/random/generator.ts: the same words, and the same variates to f32 rounding.
 
 const MATRIX_STREAM = 0u;
 const START_STREAM = 1u;
@@ -19,7 +19,7 @@ const HALF_PI = 1.5707963267948966;
 const GAUSSIAN = 0u;
 const RADEMACHER = 1u;
 const UNIFORM = 2u;
-// These take a second word for each entry; see src/engine/entries.ts.
+// These take a second word for each entry; see src/math/random/entries.ts.
 const SPARSE = 3u;
 const STUDENT = 4u;
 

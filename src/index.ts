@@ -1,26 +1,24 @@
 /** The public API. Whatever is exported here is kept in every later release. */
+import { callable, TASKS } from "./tasks/registry.js";
 
 export type { BackendName, DeviceReport } from "./backends/backend.js";
 export { devices, dispose } from "./backends/choose.js";
-export { BackendError, InputError } from "./errors.js";
-export { type LoadedMatrices, parseMatrices } from "./io/matrix-file.js";
-export type { FitResult } from "./linear/fit/result.js";
-export type { FitSpec } from "./linear/fit/spec.js";
-export type { MethodSpec } from "./linear/methods/index.js";
-export type { Random } from "./linear/problems/custom.js";
-export type { ProblemSpec } from "./linear/problems/index.js";
-export { type ReplayResult, replay } from "./linear/replay.js";
-export type { Comparison, Curve, EstimateResult, MethodResult } from "./linear/result.js";
-export type { SolveResult } from "./linear/solve/result.js";
-export type { SolveSpec } from "./linear/solve/spec.js";
-export type { EstimateSpec } from "./linear/spec.js";
-export type { SpectrumResult } from "./linear/spectrum/result.js";
-export type { SpectrumSpec } from "./linear/spectrum/spec.js";
-export { merge, runShard, type Shard } from "./long/index.js";
-export type { DenseMatrix, Matrix, SparseMatrix } from "./matrix.js";
-export type { EquilibriumResult } from "./online/equilibrium/result.js";
-export type { EquilibriumSpec } from "./online/equilibrium/spec.js";
-export type { LearnerSpec } from "./online/learners.js";
+export { BackendError, InputError } from "./base/errors.js";
+export type { DenseMatrix, Matrix, SparseMatrix } from "./base/matrix.js";
+export { type LoadedMatrices, parseMatrices } from "./io/reading.js";
+export type { MethodSpec } from "./math/linear/methods/index.js";
+export type { Curve } from "./math/linear/metrics.js";
+export type { Random } from "./math/linear/problems/custom.js";
+export type { ProblemSpec } from "./math/linear/problems/index.js";
+export type { LearnerSpec } from "./math/online/learners.js";
+export type { Options, Progress } from "./runtime/options.js";
+export { merge, runShard, type Shard } from "./tasks/distributed.js";
+export type { EquilibriumResult } from "./tasks/equilibrium/result.js";
+export type { EquilibriumSpec } from "./tasks/equilibrium/spec.js";
+export type { Comparison, EstimateResult, MethodResult } from "./tasks/estimate/result.js";
+export type { EstimateSpec } from "./tasks/estimate/spec.js";
+export type { FitResult } from "./tasks/fit/result.js";
+export type { FitSpec } from "./tasks/fit/spec.js";
 export {
   createLearner,
   type LearnerOptions,
@@ -28,9 +26,26 @@ export {
   type OnlineLearner,
   type Oracle,
   type OracleQuery,
-} from "./online/loop/index.js";
-export type { LearnerResult, RegretResult } from "./online/regret/result.js";
-export type { RegretSpec } from "./online/regret/spec.js";
-export type { Options, Progress } from "./options.js";
-export { equilibrium, estimate, fit, regret, run, type Spec, solve, spectrum, type TaskResult } from "./run.js";
-export type { SweepResult } from "./sweep/sweep.js";
+} from "./tasks/learner/index.js";
+export { run, type Spec, type TaskResult } from "./tasks/registry.js";
+export type { LearnerResult, RegretResult } from "./tasks/regret/result.js";
+export type { RegretSpec } from "./tasks/regret/spec.js";
+export { type ReplayResult, replay } from "./tasks/replay/run.js";
+export type { SolveResult } from "./tasks/solve/result.js";
+export type { SolveSpec } from "./tasks/solve/spec.js";
+export type { SpectrumResult } from "./tasks/spectrum/result.js";
+export type { SpectrumSpec } from "./tasks/spectrum/spec.js";
+export type { SweepResult } from "./tasks/sweep/sweep.js";
+
+/** Runs methods on random instances of a problem, and gives their distance to the solutions beside the theory. */
+export const estimate = callable(TASKS.estimate);
+/** Samples a problem's eigenvalues, beside its limit law. */
+export const spectrum = callable(TASKS.spectrum);
+/** Finds the fixed coefficients with the least mean dist² on a problem, and tries them on instances that it never saw. */
+export const fit = callable(TASKS.fit);
+/** Solves A x = b, a bilinear game or F(x) = 0 in f64, and says why it stopped. */
+export const solve = callable(TASKS.solve);
+/** Runs online learners many times on a sequence of losses, and gives their regret beside its bound. */
+export const regret = callable(TASKS.regret);
+/** Solves min over x, max over y of a payoff by self-play, and bounds the game's value. */
+export const equilibrium = callable(TASKS.equilibrium);

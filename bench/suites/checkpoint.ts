@@ -3,9 +3,9 @@ import { mkdtemp, rm, stat } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { type EstimateSpec, estimate } from "avgcase";
-import { prepareEstimate } from "../../src/linear/estimate.js";
-import { openCheckpoint } from "../../src/long/checkpoint.js";
-import { sample } from "../../src/sampling.js";
+import { sample } from "../../src/runtime/sampled-run.js";
+import { openCheckpoint } from "../../src/runtime/saving/checkpoint.js";
+import { prepareEstimate } from "../../src/tasks/estimate/run.js";
 import { formatFigure, formatRatio, printTable, type Settings, verdict } from "../suite.js";
 
 const JOBS: Record<string, EstimateSpec> = {

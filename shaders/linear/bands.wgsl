@@ -1,4 +1,4 @@
-// Samples the banded B of src/linear/reduced.ts, four rows to a thread. Constant: THREADS. Needs chi.wgsl.
+// Samples the banded B of src/math/linear/ensembles/reduced.ts, four rows to a thread. Constant: THREADS. Needs chi.wgsl.
 
 // For each instance and block of rows, the entries in columns i − 2, i − 1 and i, before scaling.
 // Least squares takes only the outer two: see operators/bidiagonal.wgsl.

@@ -26,8 +26,8 @@ struct Params {
   samples: u32,
   shift: f32,
   scale: f32,
-  // The side of each tridiagonal matrix of a chain.
-  chainSize: u32,
+  // The side of each tridiagonal matrix.
+  tridiagonalSize: u32,
   // Of the methods in this dispatch.
   rows: u32,
   // tolerance² = toleranceMantissa · 2^toleranceExponent
@@ -35,7 +35,7 @@ struct Params {
   toleranceExponent: i32,
   // The side of the matrix that a reduced one stands for.
   fullSize: u32,
-  // A method may step on the beginning of a longer chain, which has this side.
+  // A method may step on the beginning of a longer tridiagonal, which has this side.
   storedSize: u32,
 }
 
@@ -45,7 +45,7 @@ struct Params {
 // `products` and leaves this lane's part of their squares here: whatever measures ‖F‖² must add it.
 var<private> strayResidual2: f32;
 
-// A Gram matrix is reduced to a chain: COPIES tridiagonal matrices, one after the other, with a start vector. Each
+// A Gram matrix is reduced to COPIES tridiagonal matrices, one after the other, with a start vector. Each
 // block of it has four entries of each of these fields. The coupling joins an entry to the next one.
 const DIAGONAL = 0u;
 const COUPLING = 1u;
@@ -56,8 +56,8 @@ fn blocksIn(size: u32) -> u32 {
 }
 
 // Where a field of an entry of the first or second matrix is, in entries.
-fn chainEntry(instance: u32, field: u32, copy: u32, entry: u32) -> u32 {
-  let block = (instance * COPIES + copy) * blocksIn(params.chainSize) + entry / 4u;
+fn tridiagonalEntry(instance: u32, field: u32, copy: u32, entry: u32) -> u32 {
+  let block = (instance * COPIES + copy) * blocksIn(params.tridiagonalSize) + entry / 4u;
   return 4u * (3u * block + field) + entry % 4u;
 }
 

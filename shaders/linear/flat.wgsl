@@ -1,5 +1,5 @@
 // Least squares has one last block, whose first entry stands for the flat dimensions. See Ridge in
-// src/linear/ensemble.ts. Needs chi.wgsl.
+// src/math/linear/ensembles/ensemble.ts. Needs chi.wgsl.
 
 const FLAT_INDEX = 0x7fffffffu;
 

@@ -2,14 +2,14 @@
 // registers. The dispatch's y is the method, with STAGES rows to a step. Needs wide.wgsl, team.wgsl, and:
 //
 // a mode         Block, which holds PARTS vectors, with partOf, withPart, startState, gradient, measure, lengthSquared
-// an operator    prepare(seat, j), which loads block j and gives its start
-//                publish(seat, turn), before a barrier, and multiply(seat, turn), after it, which fills `products`
-// a kernel       State, with the vector x that the operator multiplies, and a ledger of what `record` needs
+// an operator    prepare(ids, j), which loads block j and gives its start
+//                publish(ids, turn), before a barrier, and multiply(ids, turn), after it, which fills `products`
+// a kernel       State, with the vector x that the operator multiplies, and a scalars of what `record` needs
 
 const NEVER = -1;
 
 // Where a thread works. The last workgroup may have threads that are not live: they only keep the barriers.
-struct Seat {
+struct ThreadIds {
   instance: u32,
   method: u32,
   lane: u32,
@@ -21,13 +21,13 @@ struct Seat {
 // Indexed by cell, then instance.
 @group(0) @binding(6) var<storage, read_write> values: array<Wide>;
 
-var<private> own: State;
+var<private> state: State;
 var<private> products: array<Block, OWNED>;
 
-fn seatOf(group: vec3u, invocation: Invocation) -> Seat {
+fn idsOf(group: vec3u, invocation: Invocation) -> ThreadIds {
   let thread = threadOf(invocation);
   let instance = group.x * GROUP + thread / LANES;
-  return Seat(instance, group.y, thread % LANES, thread, instance < params.instances);
+  return ThreadIds(instance, group.y, thread % LANES, thread, instance < params.instances);
 }
 
 // value / initialDist2, in the scale of the last row. Rounding can leave a value just below zero.
@@ -40,31 +40,31 @@ fn relative(value: f32) -> Wide {
     return Wide();
   }
   let top = frexp(value);
-  let bottom = frexp(own.ledger.initialDist2);
+  let bottom = frexp(state.scalars.initialDist2);
   // Division need not be exact, but a distance that has not changed must be 1.
   let ratio = select(top.fract / bottom.fract, 1.0, top.fract == bottom.fract);
-  return wide(ratio, top.exp - bottom.exp + 2 * own.ledger.lastExponent);
+  return wide(ratio, top.exp - bottom.exp + 2 * state.scalars.lastExponent);
 }
 
-fn writeCell(seat: Seat, cell: u32, value: Wide) {
+fn writeCell(ids: ThreadIds, cell: u32, value: Wide) {
   // A team that was split has wrong sums, and the reducer refuses a NaN.
   let bits = select(0x7fc00000u, value.bits, clustersAreWhole);
-  values[(firstCells[seat.method] + cell) * params.instances + seat.instance] = Wide(bits, value.exponent);
+  values[(firstCells[ids.method] + cell) * params.instances + ids.instance] = Wide(bits, value.exponent);
 }
 
-fn record(seat: Seat, t: u32, sums: vec3f) {
+fn record(ids: ThreadIds, t: u32, sums: vec3f) {
   if (t == 0u) {
-    own.ledger.initialDist2 = sums.x;
-    own.ledger.halted = NEVER;
+    state.scalars.initialDist2 = sums.x;
+    state.scalars.halted = NEVER;
   }
   let dist2 = relative(sums.x);
-  writeCell(seat, 2u * t, dist2);
-  writeCell(seat, 2u * t + 1u, relative(sums.y));
+  writeCell(ids, 2u * t, dist2);
+  writeCell(ids, 2u * t + 1u, relative(sums.y));
   let octaves = clamp(dist2.exponent - params.toleranceExponent, -8, 8);
-  if (own.ledger.halted == NEVER && ldexp(bitcast<f32>(dist2.bits), octaves) <= params.toleranceMantissa) {
-    own.ledger.halted = i32(t);
+  if (state.scalars.halted == NEVER && ldexp(bitcast<f32>(dist2.bits), octaves) <= params.toleranceMantissa) {
+    state.scalars.halted = i32(t);
   }
   if (t * STAGES == params.rows) {
-    writeCell(seat, 2u * t + 2u, wide(f32(own.ledger.halted), 0));
+    writeCell(ids, 2u * t + 2u, wide(f32(state.scalars.halted), 0));
   }
 }

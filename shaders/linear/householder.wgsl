@@ -1,4 +1,4 @@
-// Reduces a small Gram matrix to a chain. A thread keeps one row of G = XᵀX in registers, so X is never stored and only
+// Reduces a small Gram matrix to a tridiagonal. A thread keeps one row of G = XᵀX in registers, so X is never stored and only
 // vectors pass through workgroup memory. The dispatch takes in the samples from `begin` to `end`.
 // Constant: BLOCKS to a row, and so 4 BLOCKS lanes. Needs team.wgsl.
 
@@ -7,7 +7,7 @@ const SUM_SLOTS = 2;
 // A column with less than this squared length is rounding noise, and too small to divide by.
 const NEGLIGIBLE = 1e-30;
 
-@group(0) @binding(1) var<storage, read_write> chains: array<f32>;
+@group(0) @binding(1) var<storage, read_write> tridiagonals: array<f32>;
 // G so far, where the samples take several dispatches.
 @group(0) @binding(2) var<storage, read_write> grams: array<vec4f>;
 
@@ -128,8 +128,8 @@ fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
 
   let reduced = tridiagonalise(instance, teamOf(thread) * LANES, lane);
   for (var copy = 0u; live && copy < COPIES; copy++) {
-    chains[chainEntry(instance, DIAGONAL, copy, lane)] = reduced.x;
-    chains[chainEntry(instance, COUPLING, copy, lane)] = reduced.y;
-    chains[chainEntry(instance, START, copy, lane)] = reduced[2u + copy];
+    tridiagonals[tridiagonalEntry(instance, DIAGONAL, copy, lane)] = reduced.x;
+    tridiagonals[tridiagonalEntry(instance, COUPLING, copy, lane)] = reduced.y;
+    tridiagonals[tridiagonalEntry(instance, START, copy, lane)] = reduced[2u + copy];
   }
 }

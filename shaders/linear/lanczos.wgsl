@@ -1,4 +1,4 @@
-// Reduces a large G = XᵀX to a chain, with a team for each instance. Lanczos runs from two start vectors at
+// Reduces a large G = XᵀX to a tridiagonal, with a team for each instance. Lanczos runs from two start vectors at
 // once, and each becomes the first unit vector of its own tridiagonal matrix. A dispatch finds Lanczos vector `begin`
 // from G times the last one, which stripes.wgsl left in STRIPES shares. Constant: OWNED blocks to a lane.
 // Least squares keeps only the first matrix; the second costs no further read of X. Needs team.wgsl.
@@ -7,7 +7,7 @@ alias Block = mat2x4f;
 alias Sum = vec2f;
 const SUM_SLOTS = 2;
 
-@group(0) @binding(1) var<storage, read_write> chains: array<f32>;
+@group(0) @binding(1) var<storage, read_write> tridiagonals: array<f32>;
 @group(0) @binding(2) var<storage, read_write> vectors: array<Block>;
 @group(0) @binding(3) var<storage> shares: array<Block>;
 // The vector before the last, times its coupling to the last.
@@ -27,7 +27,7 @@ fn scaled(block: Block, factors: vec2f) -> Block {
   return Block(factors.x * block[0], factors.y * block[1]);
 }
 
-// Zero where the Krylov space is exhausted, which ends the chain.
+// Zero where the Krylov space is exhausted, which ends the tridiagonal.
 fn inverse(lengths: vec2f) -> vec2f {
   const NEGLIGIBLE = vec2f(1e-15);
   return select(vec2f(), 1.0 / max(lengths, NEGLIGIBLE), lengths > NEGLIGIBLE);
@@ -35,7 +35,7 @@ fn inverse(lengths: vec2f) -> vec2f {
 
 fn record(instance: u32, field: u32, entry: u32, pair: vec2f) {
   for (var copy = 0u; copy < COPIES; copy++) {
-    chains[chainEntry(instance, field, copy, entry)] = pair[copy];
+    tridiagonals[tridiagonalEntry(instance, field, copy, entry)] = pair[copy];
   }
 }
 

@@ -1,4 +1,4 @@
-// Fills the cells of comparisons, as logRatio in src/engine/wide.ts does. A thread has one pair of one instance.
+// Fills the cells of comparisons, as logRatio in src/math/statistics/wide.ts does. A thread has one pair of one instance.
 // Constants: THREADS and OCTAVES. Needs wide.wgsl.
 
 struct Params {

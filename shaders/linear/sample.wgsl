@@ -3,7 +3,7 @@
 
 @group(0) @binding(1) var<storage, read_write> tiles: array<mat4x4f>;
 
-// See sampleHessenberg in src/linear/reduced.ts.
+// See sampleHessenberg in src/math/linear/ensembles/reduced.ts.
 fn hessenbergBlock(instance: u32, row: u32, block: u32) -> vec4f {
   var entries = vec4f();
   if (block >= row / 4u) {

@@ -14,7 +14,7 @@ struct Row {
   @size(16) shift: i32,
 }
 
-struct Ledger {
+struct Scalars {
   // This lane's part of the last row's dist², ‖F‖² and squared length of the state.
   partial: vec3f,
   initialDist2: f32,
@@ -29,7 +29,7 @@ struct Ledger {
 struct State {
   x: array<Block, OWNED>,
   z: array<Block, OWNED>,
-  ledger: Ledger,
+  scalars: Scalars,
 }
 
 @group(0) @binding(3) var<storage> rows: array<Row>;
@@ -38,46 +38,46 @@ struct State {
 // Takes x through a row. The length is one row old, since waiting for this row's would cost a second barrier.
 fn advance(row: Row, lastLength2: f32) {
   let bits = bitcast<u32>(lastLength2);
-  let wanted = (TARGET_OCTAVE + 127 - i32(bits >> 23u)) / 2 - own.ledger.lastLogK;
+  let wanted = (TARGET_OCTAVE + 127 - i32(bits >> 23u)) / 2 - state.scalars.lastLogK;
   let logK = select(clamp(wanted, -60, 30), 0, isZeroBits(bits));
   let k = bitcast<f32>((logK + 127) << 23u);
-  own.ledger.partial = vec3f(0.0, strayResidual2, 0.0);
+  state.scalars.partial = vec3f(0.0, strayResidual2, 0.0);
   for (var j = 0u; j < OWNED; j++) {
-    let x = own.x[j];
+    let x = state.x[j];
     let g = gradient(x, products[j]);
-    own.ledger.partial += vec3f(measure(x, products[j]), lengthSquared(x) + lengthSquared(own.z[j]));
-    let change = k * (own.z[j] + row.step * g);
-    own.x[j] = (k * row.keep) * x + change;
-    own.z[j] = row.momentum * change + (k * row.lag) * g;
+    state.scalars.partial += vec3f(measure(x, products[j]), lengthSquared(x) + lengthSquared(state.z[j]));
+    let change = k * (state.z[j] + row.step * g);
+    state.x[j] = (k * row.keep) * x + change;
+    state.z[j] = row.momentum * change + (k * row.lag) * g;
   }
-  own.ledger.lastLogK = logK;
-  own.ledger.lastExponent = own.ledger.exponent;
-  own.ledger.exponent += row.shift - logK;
+  state.scalars.lastLogK = logK;
+  state.scalars.lastExponent = state.scalars.exponent;
+  state.scalars.exponent += row.shift - logK;
 }
 
 fn save(at: u32) {
   for (var j = 0u; j < OWNED; j++) {
-    saved[at].x[j] = own.x[j];
-    saved[at].z[j] = own.z[j];
+    saved[at].x[j] = state.x[j];
+    saved[at].z[j] = state.z[j];
   }
-  saved[at].ledger = own.ledger;
+  saved[at].scalars = state.scalars;
 }
 
 fn restore(at: u32) {
   for (var j = 0u; j < OWNED; j++) {
-    own.x[j] = saved[at].x[j];
-    own.z[j] = saved[at].z[j];
+    state.x[j] = saved[at].x[j];
+    state.z[j] = saved[at].z[j];
   }
-  own.ledger = saved[at].ledger;
+  state.scalars = saved[at].scalars;
 }
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
-  let seat = seatOf(group, invocation);
-  let savedAt = (seat.method * params.instances + seat.instance) * LANES + seat.lane;
-  if (seat.live) {
+  let ids = idsOf(group, invocation);
+  let savedAt = (ids.method * params.instances + ids.instance) * LANES + ids.lane;
+  if (ids.live) {
     for (var j = 0u; j < OWNED; j++) {
-      own.x[j] = startState(prepare(seat, j));
+      state.x[j] = startState(prepare(ids, j));
     }
     if (params.begin > 0u) {
       restore(savedAt);
@@ -87,20 +87,20 @@ fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
   // A row's sums arrive at the next barrier, so the loop ends at rows + 2.
   for (var row = params.begin; row < params.end; row++) {
     let turn = row % 2u;
-    let offered = offerSum(seat.thread, turn, own.ledger.partial);
-    publish(seat, turn);
+    let offered = offerSum(ids.thread, turn, state.scalars.partial);
+    publish(ids, turn);
     teamBarrier();
-    let sums = takeSum(seat.thread, turn, offered);
-    if (seat.live && seat.lane == 0u && row > 0u && (row - 1u) % STAGES == 0u) {
-      record(seat, (row - 1u) / STAGES, sums);
+    let sums = takeSum(ids.thread, turn, offered);
+    if (ids.live && ids.lane == 0u && row > 0u && (row - 1u) % STAGES == 0u) {
+      record(ids, (row - 1u) / STAGES, sums);
     }
     if (row > params.rows) {
       return;
     }
-    multiply(seat, turn);
-    advance(rows[seat.method * (params.rows + 1u) + row], sums.z);
+    multiply(ids, turn);
+    advance(rows[ids.method * (params.rows + 1u) + row], sums.z);
   }
-  if (seat.live) {
+  if (ids.live) {
     save(savedAt);
   }
 }

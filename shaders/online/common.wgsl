@@ -16,7 +16,7 @@ struct Params {
   infinity: u32,
 }
 
-struct Seat {
+struct ThreadIds {
   draws: Draws,
   instance: u32,
   lane: u32,
@@ -58,11 +58,11 @@ const NO_ACTION = 0xffffffffu;
 @group(0) @binding(2) var<storage, read_write> saved: array<vec4f>;
 @group(0) @binding(3) var<storage> recorded: array<u32>;
 
-var<private> seat: Seat;
+var<private> ids: ThreadIds;
 var<private> registers: array<vec4f, select(1, SLOTS, IN_REGISTERS)>;
 
 fn savedAt(slot: u32) -> u32 {
-  return (slot * params.instances + seat.instance) * LANES + seat.lane;
+  return (slot * params.instances + ids.instance) * LANES + ids.lane;
 }
 
 fn load(slot: u32) -> vec4f {
@@ -81,7 +81,7 @@ fn store(slot: u32, block: vec4f) {
 }
 
 fn resume(instance: u32, thread: u32) {
-  seat = Seat(drawsAfter(params.first, instance), instance, thread % LANES);
+  ids = ThreadIds(drawsAfter(params.first, instance), instance, thread % LANES);
   for (var slot = 0u; IN_REGISTERS && slot < SLOTS; slot++) {
     registers[slot] = saved[savedAt(slot)];
   }
@@ -94,11 +94,11 @@ fn suspend() {
 }
 
 fn cellAt(cell: u32) -> u32 {
-  return (params.firstCell + cell) * params.instances + seat.instance;
+  return (params.firstCell + cell) * params.instances + ids.instance;
 }
 
 fn writeCell(cell: u32, value: f32, finite: bool) {
-  if (seat.lane == 0u) {
+  if (ids.lane == 0u) {
     values[cellAt(cell)] = Wide(select(params.infinity, bitcast<u32>(value), finite), 0);
   }
 }
@@ -113,15 +113,15 @@ fn improve(best: Choice, block: vec4f, actions: vec4u) -> Choice {
 }
 
 fn uniformDraw(stream: u32, row: u32, n: u32) -> f32 {
-  return unitUniform(randomWords(seat.draws, stream, row, n / 4u)[n % 4u]);
+  return unitUniform(randomWords(ids.draws, stream, row, n / 4u)[n % 4u]);
 }
 
 fn normalDraw(stream: u32, row: u32, n: u32) -> f32 {
-  let words = randomWords(seat.draws, stream, row, n / 4u);
+  let words = randomWords(ids.draws, stream, row, n / 4u);
   return normalPair(select(words.xy, words.zw, n % 4u >= 2u))[n % 2u];
 }
 
-// `noise` is a position in NOISES of src/online/job.ts.
+// `noise` is a position in NOISES of src/math/online/job.ts.
 fn noiseOf(noise: u32, share: f32) -> f32 {
   if (noise == EXPONENTIAL_NOISE) {
     return -accurateLog(share);

@@ -2,7 +2,7 @@
 
 // The cell starts at zero, and f32 counts exactly up to 2^24.
 fn countPlay(cell: u32) {
-  if (seat.lane == 0u) {
+  if (ids.lane == 0u) {
     let at = cellAt(params.records + cell);
     values[at].bits = bitcast<u32>(bitcast<f32>(values[at].bits) + 1.0);
   }

@@ -1,4 +1,4 @@
-// The operations of src/expression/operations.ts for which WGSL promises too little: few bits, a narrow domain, or
+// The operations of src/math/expression/operations.ts for which WGSL promises too little: few bits, a narrow domain, or
 // nothing about infinities and NaN. Those two are told by their bits. Needs common.wgsl.
 
 fn infinity() -> f32 {

@@ -9,7 +9,7 @@
 
 // Lanes take blocks in turn, so that they read a row of losses together, unless the rule needs them in order.
 fn blockOf_P(j: u32) -> u32 {
-  return select(j * LANES + seat.lane, seat.lane * OWNED_P + j, IN_ORDER_P);
+  return select(j * LANES + ids.lane, ids.lane * OWNED_P + j, IN_ORDER_P);
 }
 
 // Places past the end repeat the last action, which therefore wins their ties.

@@ -1,4 +1,4 @@
-// What all of the reducer's kernels share: the bins of src/engine/summary.ts.
+// What all of the reducer's kernels share: the bins of src/math/statistics/summary.ts.
 // Constants: OCTAVES, MAX_KEY. Needs wide.wgsl.
 
 struct Params {

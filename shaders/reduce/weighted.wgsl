@@ -1,4 +1,4 @@
-// The power sums of src/engine/weighted.ts. A thread takes one cell of a STRIPE of instances. It adds in integers, so
+// The power sums of src/math/statistics/weighted.ts. A thread takes one cell of a STRIPE of instances. It adds in integers, so
 // where a batch ends changes a sum by less than f64 rounding. Constants: THREADS, and the LIMB_BITS that a limb keeps
 // of each term. Needs wide.wgsl.
 

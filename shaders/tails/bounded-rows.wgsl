@@ -1,4 +1,4 @@
-// The rows of src/linear/tails/bounded.ts, one to a thread, from what row-law.wgsl wrote. Needs spike.wgsl.
+// The rows of src/math/linear/tails/bounded.ts, one to a thread, from what row-law.wgsl wrote. Needs spike.wgsl.
 
 const HALF_WIDTH = sqrt(3.0);
 const LAST_ATTEMPT = 1023u;

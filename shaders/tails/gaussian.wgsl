@@ -1,7 +1,7 @@
-// The whole chain of a Gaussian Gram matrix whose first axis is stretched, a block to a thread.
+// The whole tridiagonal of a Gaussian Gram matrix whose first axis is stretched, a block to a thread.
 // Needs chi.wgsl and spike.wgsl.
 
-@group(0) @binding(1) var<storage, read_write> chains: array<mat3x4f>;
+@group(0) @binding(1) var<storage, read_write> tridiagonals: array<mat3x4f>;
 
 // A row of the bidiagonal factor: on the diagonal, and left of it.
 fn factorRow(instance: u32, row: u32) -> vec2f {
@@ -33,6 +33,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let samples = f32(params.samples);
   for (var copy = 0u; copy < COPIES; copy++) {
     let links = mat3x4f(diagonal / samples, couplings / samples, startBlock(instance, copy, block));
-    chains[(instance * COPIES + copy) * across + block] = links;
+    tridiagonals[(instance * COPIES + copy) * across + block] = links;
   }
 }

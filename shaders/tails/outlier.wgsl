@@ -1,5 +1,5 @@
 // Plants an eigenvalue in the Hessenberg matrices that linear/sample.wgsl stored, and weighs them, an instance to a
-// thread; see src/linear/tails/outlier.ts. A dispatch takes the rows from `begin` to `end` into the characteristic
+// thread; see src/math/linear/tails/outlier.ts. A dispatch takes the rows from `begin` to `end` into the characteristic
 // polynomial, and the last one does the rest. Constant: its TERMS. Needs chi.wgsl and proposal.wgsl.
 
 // The matrices, and then a tile for each start.

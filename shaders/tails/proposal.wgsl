@@ -1,4 +1,4 @@
-// The proposals of src/linear/tails/proposal.ts. Needs tails/common.wgsl.
+// The proposals of src/math/linear/tails/proposal.ts. Needs tails/common.wgsl.
 
 struct Planting {
   // What the kernel makes of these is its own.

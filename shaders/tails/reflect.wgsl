@@ -1,10 +1,10 @@
-// A thread takes one instance, and writes link `begin` of its chain. The start vectors turn with the matrix.
+// A thread takes one instance, and writes link `begin` of its tridiagonal. The start vectors turn with the matrix.
 // Constant: how many STARTS are not zero. Needs reflection.wgsl.
 
 // A column with less than this squared length is rounding noise, and too small to divide by.
 const NEGLIGIBLE = 1e-30;
 
-@group(0) @binding(1) var<storage, read_write> chains: array<mat3x4f>;
+@group(0) @binding(1) var<storage, read_write> tridiagonals: array<mat3x4f>;
 
 // Turns the last u and p into v and q.
 fn finishLast(first: u32, leading: u32) {
@@ -53,18 +53,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
 
   for (var copy = 0u; copy < STARTS; copy++) {
-    let chain = (instance * COPIES + copy) * across;
-    chains[chain + leading][DIAGONAL][k % 4u] = found.x;
-    chains[chain + leading][COUPLING][k % 4u] = coupling;
+    let tridiagonal = (instance * COPIES + copy) * across;
+    tridiagonals[tridiagonal + leading][DIAGONAL][k % 4u] = found.x;
+    tridiagonals[tridiagonal + leading][COUPLING][k % 4u] = coupling;
     var overlap = 0.0;
     for (var block = leading; block < across; block++) {
       if (k == 0u) {
-        chains[chain + block][START] = startBlock(instance, copy, block);
+        tridiagonals[tridiagonal + block][START] = startBlock(instance, copy, block);
       }
-      overlap += dot(chains[chain + block][START], reflections[first + block].u);
+      overlap += dot(tridiagonals[tridiagonal + block][START], reflections[first + block].u);
     }
     for (var block = leading; block < across; block++) {
-      chains[chain + block][START] -= overlap * reflections[first + block].u;
+      tridiagonals[tridiagonal + block][START] -= overlap * reflections[first + block].u;
     }
   }
 }

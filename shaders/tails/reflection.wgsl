@@ -1,4 +1,4 @@
-// Householder's reduction of a stored Gram matrix G to a whole chain. A step is two dispatches: reflect.wgsl finds
+// Householder's reduction of a stored Gram matrix G to a whole tridiagonal. A step is two dispatches: reflect.wgsl finds
 // reflection `begin`, and sweep.wgsl applies the one before it to G, so that G is read once a step. Constant: THREADS.
 
 // A block of each vector. G still lacks the update −vqᵀ − qvᵀ. The next reflection is I − uuᵀ, and p = Gu.

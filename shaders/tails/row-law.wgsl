@@ -1,4 +1,4 @@
-// rowLawOf in src/linear/tails/bounded.ts, an instance to a thread. It leaves the logarithm of its factor in the
+// rowLawOf in src/math/linear/tails/bounded.ts, an instance to a thread. It leaves the logarithm of its factor in the
 // weight's place. Constant: the most NODES of any level. Needs spike.wgsl.
 
 @group(0) @binding(2) var<storage, read_write> directions: array<vec4f>;

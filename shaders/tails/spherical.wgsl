@@ -1,4 +1,4 @@
-// Weighs a whole chain by the contour integrals of src/linear/tails/spherical.ts, an instance to a thread. An earlier
+// Weighs a whole tridiagonal by the contour integrals of src/math/linear/tails/spherical.ts, an instance to a thread. An earlier
 // kernel may have left a logarithm in the weight's place, which is added. Needs spike.wgsl.
 
 const LEAN = 0.5;
@@ -9,11 +9,11 @@ const MOST_TURNS = 64u;
 // The contour may cross the real line this many of its widths from the saddle.
 const NEAR_ENOUGH = 0.15;
 
-@group(0) @binding(1) var<storage> chains: array<vec4f>;
+@group(0) @binding(1) var<storage> tridiagonals: array<vec4f>;
 
 // The levels from `first` to `end`, which pull the same way. A downward side is an upward one of −G.
 struct Side {
-  chain: u32,
+  tridiagonal: u32,
   sign: f32,
   first: u32,
   end: u32,
@@ -35,8 +35,8 @@ struct Point {
 
 // Four diagonal entries, and the couplings after them.
 fn linksOf(side: Side, block: u32) -> mat2x4f {
-  let at = side.chain + 3u * block;
-  return mat2x4f(side.sign * (chains[at + DIAGONAL] - spike.centre), abs(chains[at + COUPLING]));
+  let at = side.tridiagonal + 3u * block;
+  return mat2x4f(side.sign * (tridiagonals[at + DIAGONAL] - spike.centre), abs(tridiagonals[at + COUPLING]));
 }
 
 fn rowsIn(block: u32) -> u32 {

@@ -1,4 +1,4 @@
-// The Spike of src/linear/tails/planting.ts. Needs tails/common.wgsl.
+// The Spike of src/math/linear/tails/planting.ts. Needs tails/common.wgsl.
 
 struct Level {
   until: f32,

@@ -1,7 +1,7 @@
-import type { Runner } from "../engine/backend.js";
-import type { KrylovJob, LinearJob, PlantedJob, Tails } from "../linear/job.js";
-import type { Procedure } from "../linear/procedure.js";
-import type { EquilibriumJob, RegretJob } from "../online/job.js";
+import type { KrylovJob, LinearJob, PlantedJob, Tails } from "../math/linear/job.js";
+import type { Procedure } from "../math/linear/procedure.js";
+import type { EquilibriumJob, RegretJob } from "../math/online/job.js";
+import type { Runner } from "./runner.js";
 
 export const BACKENDS = ["webgpu", "cpu", "reference"] as const;
 export type BackendName = (typeof BACKENDS)[number];

@@ -1,14 +1,26 @@
 /** Picks a back end, and reports on all of them. */
-import { BackendError, messageOf } from "../errors.js";
-import type { Options } from "../options.js";
-import type { AnyJob, DeviceReport, OpenBackend } from "./backend.js";
+/// <reference types="@webgpu/types" preserve="true" />
+import { BackendError, messageOf } from "../base/errors.js";
+import type { AnyJob, BackendName, DeviceReport, OpenBackend } from "./backend.js";
 import { cpuName, openCpu } from "./cpu/index.js";
 import { stopIdleWorkers } from "./cpu/pool.js";
 import { openReference, REFERENCE_NAME } from "./reference/index.js";
 import { borrowDevice, type DeviceLease, leaseDevice, releaseSharedDevice } from "./webgpu/device.js";
 import { openWebGpu } from "./webgpu/index.js";
 
-export async function openBackend(job: AnyJob, { backend = "auto", threads, device }: Options): Promise<OpenBackend> {
+export interface BackendChoice {
+  /** `auto` (the default) takes a real GPU, else the CPU. A back end that is named is used or refused. */
+  backend?: "auto" | BackendName;
+  /** Workers of the CPU back end; by default one for each core. */
+  threads?: number;
+  /** A device of the caller's to run on. It is never destroyed. */
+  device?: GPUDevice;
+}
+
+export async function openBackend(
+  job: AnyJob,
+  { backend = "auto", threads, device }: BackendChoice,
+): Promise<OpenBackend> {
   if (backend === "reference") return openReference(job);
   if (backend === "cpu") return openCpu(job, threads);
   if (device) return openWebGpu(job, borrowDevice(device));

@@ -6,7 +6,7 @@
  * k is a power of two, picked for each instance to hold ‖x‖² near 2^50 and booked in an integer exponent, so a curve
  * never overflows or underflows. `keep` = 2^−shift does the same for a row with huge coefficients.
  */
-import type { Table } from "../linear/table.js";
+import type { Table } from "../math/linear/table.js";
 
 /** 32-bit words to a row: keep, step, momentum and lag as f32, shift as i32, and padding. */
 export const ROW_WORDS = 8;

@@ -1,6 +1,7 @@
 /** A flag for each field of a schema, so that a new field needs no code here. */
 import { type Command, Option } from "commander";
 import * as z from "zod";
+import type { Task } from "../tasks/task.js";
 import { defaultOf, descriptionOf, formsOf, itemOf, type Schema } from "./schema.js";
 import { flagValue } from "./values.js";
 
@@ -49,4 +50,11 @@ function placeholder(schema: Schema): string {
   const forms = formsOf(schema);
   if (forms.every((form) => form instanceof z.ZodNumber)) return "number";
   return forms.every((form) => form instanceof z.ZodEnum) ? "name" : "value";
+}
+
+/** The command names the task, its argument the kind of problem, `--sweep` has its own form, and `operator` is a function. */
+export function flagFields({ schema }: Task): Fields {
+  return Object.entries(schema.shape).filter(
+    ([name]) => !["format", "task", "problem", "sweep", "operator"].includes(name),
+  );
 }

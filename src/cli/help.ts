@@ -1,6 +1,6 @@
 /** The sections of `--help` that follow the flags. */
 import type { Command } from "commander";
-import { wrap } from "../report/text.js";
+import { wrap } from "../tasks/presentation/text.js";
 import { textWidth } from "./terminal.js";
 
 export function addExamples(command: Command, examples: string[]): void {

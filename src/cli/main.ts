@@ -2,7 +2,7 @@
 /** The `avgcase` command: runs the program, and turns its outcome into an exit status. */
 import { debuglog } from "node:util";
 import { CommanderError } from "commander";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, messageOf } from "../base/errors.js";
 import { createProgram } from "./program.js";
 import { complain, watchStreams } from "./terminal.js";
 

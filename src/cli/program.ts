@@ -1,6 +1,7 @@
 /** The commands. A new one is a file in `commands/` and a name in `COMMANDS`. */
 import { Command } from "commander";
-import { VERSION } from "../result.js";
+import { VERSION } from "../runtime/result.js";
+import { TASKS } from "../tasks/registry.js";
 import { addDevicesCommand } from "./commands/devices.js";
 import { addMergeCommand } from "./commands/merge.js";
 import { addPlotCommand } from "./commands/plot.js";
@@ -9,7 +10,6 @@ import { addRunCommand } from "./commands/run.js";
 import { addTaskCommands } from "./commands/task.js";
 import { addWorkerCommand } from "./commands/worker.js";
 import { addExamples } from "./help.js";
-import { TASKS } from "./tasks/index.js";
 import { complain } from "./terminal.js";
 
 const COMMANDS = [
@@ -30,7 +30,7 @@ export function createProgram(signal: AbortSignal): Command {
     .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "")) });
   for (const add of COMMANDS) add(program, signal);
   addExamples(program, [
-    ...TASKS.map(({ examples }) => examples[0]),
+    ...Object.values(TASKS).map(({ examples }) => examples[0]),
     "run spec.json --out curves.csv",
     "estimate --help",
   ]);

@@ -1,4 +1,4 @@
-import type { Progress } from "../index.js";
+import type { Progress } from "../runtime/options.js";
 
 export interface ProgressBar {
   update(progress: Progress): void;

@@ -1,22 +1,22 @@
 /** Runs a spec of any task: what `run` and the tasks' own commands share. */
 import type { Command } from "commander";
-import { InputError } from "../errors.js";
-import { formatValue } from "../format.js";
-import type { Spec } from "../index.js";
+import { InputError } from "../base/errors.js";
+import { formatValue } from "../base/format.js";
+import { pathsIn } from "../base/spec/paths.js";
 import { resolvePaths } from "../io/spec-file.js";
-import { pathsIn } from "../spec/paths.js";
+import type { Spec } from "../tasks/registry.js";
+import { addDistributionFlags, workFor } from "./distribution.js";
 import { collect } from "./flags.js";
-import { addLongFlags, workFor } from "./long.js";
 import { addRunFlags, perform } from "./perform.js";
 import { filesIn, untypedList } from "./values.js";
 
-/** @param long Whether the task can be saved and spread. */
-export function addSpecFlags(command: Command, { long }: { long: boolean }): void {
+/** @param distributed Whether the task can be saved and spread. */
+export function addSpecFlags(command: Command, { distributed }: { distributed: boolean }): void {
   command
     .optionsGroup("Job:")
     .option("--sweep <path=list>", "run for each value, as in problem.rows=32,64; may be repeated", collect);
   addRunFlags(command);
-  if (long) addLongFlags(command);
+  if (distributed) addDistributionFlags(command);
 }
 
 /** @param sources The files that the spec itself came from. */

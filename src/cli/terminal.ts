@@ -1,5 +1,7 @@
 /** Standard output and standard error. */
-import { DEFAULT_WIDTH, printable } from "../report/text.js";
+
+import { printable } from "../base/format.js";
+import { DEFAULT_WIDTH } from "../tasks/presentation/text.js";
 
 export function textWidth(): number {
   return Math.max(40, Math.min(DEFAULT_WIDTH, process.stdout.columns || DEFAULT_WIDTH));

@@ -1,5 +1,5 @@
 /** Stands in for files.ts where there is no file system. */
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 
 export function nameOf(path: string): string {
   return path || '""';

@@ -5,7 +5,7 @@ import { access, readFile, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { addAbortSignal } from "node:stream";
 import { getSystemErrorMap } from "node:util";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, messageOf } from "../base/errors.js";
 
 export const STANDARD_INPUT = "-";
 

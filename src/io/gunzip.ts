@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 
 /** Fed in small pieces, the stream never holds much more than has been counted. */
 const PIECE = 2 ** 14;

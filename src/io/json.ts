@@ -1,8 +1,9 @@
 /** JSON from a user: a fault is reported with its line and column. */
+import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { nameOf, readBytes } from "#files";
-import { InputError, messageOf } from "../errors.js";
-import { formatCount } from "../format.js";
-import { LIMITS } from "../limits.js";
+import { InputError } from "../base/errors.js";
+import { formatCount } from "../base/format.js";
+import { LIMITS } from "../base/limits.js";
 import { textOf } from "./text.js";
 
 /** Far past these, `JSON.parse` ends the process for want of memory instead of throwing. */
@@ -18,12 +19,16 @@ export function parseJson(text: string, source: string): unknown {
   refuseHugeStructure(text, source);
   try {
     return JSON.parse(text);
-  } catch (error) {
-    const message = messageOf(error);
-    const reason = message.replace(/( in JSON)? at position .*|, (\.\.\.)?".*/s, "");
-    throw new InputError(placeOf(text, faultIndex(text, message), source), `not valid JSON: ${reason}`, {
-      cause: error,
-    });
+  } catch (cause) {
+    // The built-in parser is far quicker, but does not say where it stopped.
+    function onError(code: ParseErrorCode, offset: number): never {
+      const reason = printParseErrorCode(code)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+      throw new InputError(placeOf(text, offset, source), `not valid JSON: ${reason}`, { cause });
+    }
+    visit(text, { onError }, { disallowComments: true });
+    throw cause;
   }
 }
 
@@ -50,29 +55,6 @@ function refuseHugeStructure(text: string, source: string): void {
   }
   if (values > JSON_LIMITS.values)
     throw new InputError(source, `has more than ${formatCount(JSON_LIMITS.values)} values`);
-}
-
-function faultIndex(text: string, message: string): number {
-  if (message.startsWith("Unexpected end")) return text.trimEnd().length;
-  const stated = / at position (\d+)( \(.*\))?$/.exec(message);
-  if (stated) return Number(stated[1]);
-  // V8 gives no position for an unexpected token. It is the end of the shortest prefix that has one.
-  let [sound, faulty] = [0, text.length];
-  while (faulty - sound > 1) {
-    const middle = (sound + faulty) >>> 1;
-    if (hasUnexpectedToken(text.slice(0, middle))) faulty = middle;
-    else sound = middle;
-  }
-  return sound;
-}
-
-function hasUnexpectedToken(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return false;
-  } catch (error) {
-    return messageOf(error).endsWith("is not valid JSON");
-  }
 }
 
 function placeOf(text: string, index: number, source: string): string {

@@ -1,28 +1,12 @@
 /** A user's file of matrices, in whichever format its content shows. */
 import { nameOf, readBytes } from "#files";
-import { InputError } from "../errors.js";
-import { LIMITS } from "../limits.js";
-import type { Matrix } from "../matrix.js";
-import { withPauses } from "../pause.js";
+import { InputError } from "../base/errors.js";
+import { LIMITS } from "../base/limits.js";
+import { withPauses } from "../base/pause.js";
+import type { Contents, Notes } from "../base/reading.js";
 import { gunzip } from "./gunzip.js";
-import { type Reading, withReading } from "./reading.js";
 import { FORMS, Remarks } from "./remarks.js";
 import { textOf } from "./text.js";
-
-export interface LoadedMatrices {
-  /** More than one only from a stack in a .npy or JSON file. */
-  matrices: Matrix[];
-  /** What was skipped, taken for names or left open, each with its file and line, for the caller to show. */
-  warnings: string[];
-}
-
-export interface Contents {
-  matrices: Matrix[];
-  rowNames?: string[];
-  colNames?: string[];
-  /** Row by row, if complex numbers were asked for and the file has some. */
-  imaginary?: Float64Array;
-}
 
 /** How binary files start that users may take for supported ones. */
 const REFUSED_STARTS: [RegExp, string][] = [
@@ -34,7 +18,12 @@ const REFUSED_STARTS: [RegExp, string][] = [
 const SNIFFED_BYTES = 1024;
 
 /** The readers are loaded on demand, so that runs without a file start sooner. */
-async function parseContents(given: Uint8Array, name: string, reading: Reading, complex = false): Promise<Contents> {
+export async function parseContents(
+  given: Uint8Array,
+  name: string,
+  reading: Notes,
+  complex = false,
+): Promise<Contents> {
   if (given.length > LIMITS.tableBytes)
     throw new InputError(name, `is larger than the limit of ${LIMITS.tableBytes / 2 ** 20} MiB`);
   const bytes =
@@ -58,21 +47,8 @@ async function parseContents(given: Uint8Array, name: string, reading: Reading, 
   return withPauses(parseText(textOf(bytes, name), remarks, complex), reading.signal);
 }
 
-/**
- * Reads the bytes of a file in any form of `docs/files.md`. Rejects with an `InputError` if they are damaged.
- * @param name The file's name, for messages.
- */
-export async function parseMatrices(bytes: Uint8Array | ArrayBuffer, name = "file"): Promise<LoadedMatrices> {
-  const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
-  if (!(view instanceof Uint8Array)) throw new InputError("bytes", "expected a Uint8Array or an ArrayBuffer");
-  return withReading({}, async (reading) => ({
-    matrices: (await parseContents(view, name, reading)).matrices,
-    warnings: [],
-  }));
-}
-
 /** @param complex Whether complex numbers are read, or refused. */
-export async function loadMatrices(path: string, reading: Reading, complex = false): Promise<Contents> {
+export async function loadMatrices(path: string, reading: Notes, complex = false): Promise<Contents> {
   const { signal = new AbortController().signal } = reading;
   signal.throwIfAborted();
   const bytes = await readBytes(path, LIMITS.tableBytes, signal).finally(() => signal.throwIfAborted());

@@ -1,6 +1,6 @@
 /** What a reader says of one file. */
-import { InputError } from "../errors.js";
-import type { Reading } from "./reading.js";
+import { InputError } from "../base/errors.js";
+import type { Notes } from "../base/reading.js";
 
 export const FORMS =
   "the forms that are read are delimited text such as CSV, Matrix Market, .npy, .npz, JSON rows, " +
@@ -9,7 +9,7 @@ export const FORMS =
 export class Remarks {
   constructor(
     readonly source: string,
-    private readonly reading: Reading,
+    private readonly reading: Notes,
   ) {}
 
   note(line: number | undefined, text: string): void {

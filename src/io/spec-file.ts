@@ -1,9 +1,9 @@
 import { dirname, resolve } from "node:path";
-import { InputError } from "../errors.js";
-import { formatValue } from "../format.js";
-import { check } from "../spec/check.js";
-import { format } from "../spec/fields.js";
-import { mapPaths } from "../spec/paths.js";
+import { InputError } from "../base/errors.js";
+import { formatValue } from "../base/format.js";
+import { check } from "../base/spec/check.js";
+import { format } from "../base/spec/fields.js";
+import { mapPaths } from "../base/spec/paths.js";
 import { nameOf, STANDARD_INPUT } from "./files.js";
 import { readJson } from "./json.js";
 

@@ -1,22 +1,15 @@
 /** A table of numbers from a user's file. */
 
 import { nameOf } from "#files";
-import { InputError } from "../errors.js";
-import { formatCount } from "../format.js";
-import { LIMITS } from "../limits.js";
-import { toDense } from "../matrix.js";
-import { type Contents, loadMatrices } from "./matrix-file.js";
-import type { Reading } from "./reading.js";
-
-export interface NumberTable extends Omit<Contents, "matrices"> {
-  rows: number;
-  cols: number;
-  /** Row by row. */
-  values: Float64Array;
-}
+import { InputError } from "../base/errors.js";
+import { formatCount } from "../base/format.js";
+import { LIMITS } from "../base/limits.js";
+import { toDense } from "../base/matrix.js";
+import type { Notes, NumberTable } from "../base/reading.js";
+import { loadMatrices } from "./matrix-file.js";
 
 /** @param complex Whether complex numbers are read, or refused. */
-export async function loadTable(path: string, reading: Reading, complex = false): Promise<NumberTable> {
+export async function loadTable(path: string, reading: Notes, complex = false): Promise<NumberTable> {
   const { matrices, ...names } = await loadMatrices(path, reading, complex);
   if (matrices.length > 1)
     throw new InputError(nameOf(path), `is a stack of ${formatCount(matrices.length)} matrices; expected one table`);

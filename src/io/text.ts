@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../base/errors.js";
 
 /** UTF-8, with or without a byte-order mark. */
 export function textOf(bytes: Uint8Array, source: string): string {

@@ -1,10 +1,11 @@
 /** Lays a picture out as one SVG: title, legend, a grid of panels, and notes. */
+
+import { type Axis, type Key, type Panel, type Picture, type Range, rangeOf } from "../tasks/presentation/picture.js";
+import { type Look, lookOf, type Theme } from "../tasks/presentation/theme.js";
 import { drawLegend, drawShades, fitOneRow } from "./legend.js";
 import { type Cell, drawPanel, panelTitle } from "./panel.js";
-import { type Axis, type Key, type Panel, type Picture, type Range, rangeOf } from "./picture.js";
 import { type Block, element, moved, roundPlaces, SVG } from "./svg.js";
 import { paragraph, raiseExponents } from "./text.js";
-import { type Look, lookOf, type Theme } from "./theme.js";
 import { FONT, legible } from "./words.js";
 
 const MARGIN = 10;

@@ -1,8 +1,8 @@
 /** A page that stands alone: it has no script, and loads nothing. */
-import { formatCount } from "../format.js";
-import { jsonText } from "../report/json.js";
-import type { Result } from "../result.js";
-import type { Theme } from "./theme.js";
+import { formatCount } from "../base/format.js";
+import { jsonText } from "../io/json-text.js";
+import type { Result } from "../runtime/result.js";
+import type { Theme } from "../tasks/presentation/theme.js";
 import { FONT, legible } from "./words.js";
 
 /** A user's matrix can be larger than a page should be. */

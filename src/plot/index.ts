@@ -1,17 +1,19 @@
 /** `avgcase/plot`. Whatever is exported here is kept in every later release. */
 import { xmlOf } from "#dom";
-import type { ReplayResult } from "../linear/replay.js";
-import { csvBlocks } from "../report/csv.js";
-import { DEFAULT_WIDTH } from "../report/text.js";
-import type { Result } from "../result.js";
-import type { TaskResult } from "../run.js";
-import type { SweepResult } from "../sweep/sweep.js";
-import { type Choices, settleChoices } from "./choices.js";
+import { csvBlocks } from "../io/csv.js";
+import type { Result } from "../runtime/result.js";
+import { settleChoices } from "../tasks/choices.js";
+import { openResult } from "../tasks/open-result.js";
+import type { Choices } from "../tasks/presentation/picture.js";
+import { DEFAULT_WIDTH } from "../tasks/presentation/text.js";
+import { THEMES } from "../tasks/presentation/theme.js";
+import type { TaskResult } from "../tasks/registry.js";
+import type { ReplayResult } from "../tasks/replay/run.js";
+import { pictureOf } from "../tasks/sweep/picture.js";
+import type { SweepResult } from "../tasks/sweep/sweep.js";
+import { taskReport } from "../tasks/views.js";
 import { drawFigure } from "./figure.js";
 import { pageOf } from "./html.js";
-import { pictureOf } from "./pictures/index.js";
-import { openResult, reportFor } from "./results.js";
-import { THEMES } from "./theme.js";
 
 export type { Choices as PlotChoices };
 
@@ -32,19 +34,18 @@ export function toSvg(result: Drawable, choices?: Choices): string {
 /** A page that works offline, with the figure, the table, the warnings and the spec. */
 export function toHtml(given: Drawable, choices?: Choices): string {
   const figure = plot(given, choices);
-  const { kind, result } = openResult(given);
+  const { result } = openResult(given);
   return pageOf(result, {
     title: figure.querySelector("title")?.textContent ?? "",
     svg: xmlOf(figure),
-    table: reportFor(kind).table(withoutWarnings(result), DEFAULT_WIDTH),
+    table: taskReport.table(withoutWarnings(result), DEFAULT_WIDTH),
     theme: THEMES[choices?.theme ?? "light"],
   });
 }
 
 /** The long form that `--out x.csv` writes. */
 export function toCsv(given: Drawable): string {
-  const { kind, result } = openResult(given);
-  return [...csvBlocks(reportFor(kind).records(result))].join("");
+  return [...csvBlocks(taskReport.records(openResult(given).result))].join("");
 }
 
 function withoutWarnings(result: Result<object>): Result<object> {

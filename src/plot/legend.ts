@@ -1,9 +1,9 @@
 /** The legend, in rows that wrap. */
 import { dot, line, type Markish, rect } from "@observablehq/plot";
-import type { Key, Range } from "./picture.js";
+import type { Key, Range } from "../tasks/presentation/picture.js";
+import { type Look, SHADES, STROKES, shadeOf, type Theme } from "../tasks/presentation/theme.js";
 import { type Block, element, layer, moved } from "./svg.js";
 import { paragraph } from "./text.js";
-import { type Look, SHADES, STROKES, shadeOf, type Theme } from "./theme.js";
 import { numberText } from "./ticks.js";
 import { legible, widthOf } from "./words.js";
 

@@ -1,6 +1,7 @@
 /** One panel: its frame, axes and marks. */
 import { axisX, axisY, type ScaleOptions } from "@observablehq/plot";
-import { type Axis, type Panel, padded, type Range, type View } from "./picture.js";
+import { type Axis, type Panel, padded, type Range, type View } from "../tasks/presentation/picture.js";
+import { drawable } from "./marks.js";
 import { type Block, element, layer, moved } from "./svg.js";
 import { paragraph } from "./text.js";
 import { minorTicks, TICK_SIZE, type Tick, ticksOf, tickWidth } from "./ticks.js";
@@ -53,10 +54,10 @@ export function drawPanel(panel: Panel, cell: Cell): Block {
     {},
     element("path", { d: lines.join(""), stroke: theme.grid, fill: "none" }),
     // An inner svg clips with no id, which two figures on one page could share.
-    element("svg", { width, height, overflow: "hidden" }, layer(panel.marks(view), ...scales)),
+    element("svg", { width, height, overflow: "hidden" }, layer([drawable(panel.marks(view))], ...scales)),
     element("path", { d: minor.join(""), stroke: theme.muted, "stroke-width": 0.6 }),
     element("rect", { width, height, fill: "none", stroke: theme.muted, "stroke-width": 0.8 }),
-    layer([axes, panel.outside?.marks(view)], ...scales),
+    layer([axes, drawable(panel.outside?.marks(view))], ...scales),
     moved(axisTitle(x.title, width + 30), -15, height + 23),
     element("g", { transform: `translate(${-left},${height + 20}) rotate(-90)` }, axisTitle(y.title, height + 40)),
   );

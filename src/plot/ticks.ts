@@ -1,6 +1,6 @@
 /** Round ticks, as many as have room. */
-import { formatCount } from "../format.js";
-import type { Axis, Range } from "./picture.js";
+import { formatCount } from "../base/format.js";
+import type { Axis, Range } from "../tasks/presentation/picture.js";
 import { linesOf, widthOf } from "./words.js";
 
 export const TICK_SIZE = 11;

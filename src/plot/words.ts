@@ -1,5 +1,5 @@
 /** Text that has to fit. Node cannot measure it, so widths are estimated from Helvetica's. */
-import { printable } from "../report/text.js";
+import { printable } from "../base/format.js";
 
 export const FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Matrix, pseudoInverse } from "ml-matrix";
 import { estimate, replay } from "../../src/index.js";
-import { LENGTHENED } from "../../src/linear/adaptive.js";
+import { LENGTHENED } from "../../src/math/linear/krylov/adaptive.js";
 import { type Check, curveTolerance, roundoff } from "./check.js";
 
 const methods = ["conjugate-gradient", "gmres"];

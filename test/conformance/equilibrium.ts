@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { equilibrium } from "../../src/run.js";
+import { equilibrium } from "../../src/index.js";
 import { assertClose, assertWithinErrors, type Check } from "./check.js";
 
 const SMALL = { rounds: 128, runs: 32 };

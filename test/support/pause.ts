@@ -1,4 +1,4 @@
-import type { Pausable } from "../../src/pause.js";
+import type { Pausable } from "../../src/base/pause.js";
 
 export function withoutPauses<Answer>(work: Pausable<Answer>): Answer {
   for (;;) {

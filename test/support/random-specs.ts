@@ -1,4 +1,4 @@
-import { Draws, unitUniform } from "../../src/engine/generator.js";
+import { Draws, unitUniform } from "../../src/math/random/generator.js";
 
 /** A small spec of any sampled task, the same for the same seed. Some are refused as bad input. */
 export function randomSpec(seed: number) {

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { planEstimate } from "../../src/linear/plan.js";
-import { theoryOf } from "../../src/linear/theory.js";
-import { withPauses } from "../../src/pause.js";
+import { withPauses } from "../../src/base/pause.js";
+import { theoryOf } from "../../src/math/linear/theory/theory.js";
+import { planEstimate } from "../../src/tasks/estimate/plan.js";
 
 export async function theory(problem, method, steps = 40) {
   const plan = await planEstimate({ problem, methods: [method], steps });

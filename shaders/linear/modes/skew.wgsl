@@ -1,5 +1,5 @@
 // A method on a game's operator. The state is (p, q) with e = p + A q, and the product is (H p, H q).
-// See gameSpace in src/linear/space.ts.
+// See gameSpace in src/math/linear/space.ts.
 
 alias Block = mat2x4f;
 const PARTS = 2u;

@@ -21,20 +21,20 @@ fn rowsOfG(instance: u32, block: u32) -> mat3x4f {
   return mat3x4f(diagonal, first, b[2] * twoOn(b[0], next[0])) * (1.0 / f32(params.samples));
 }
 
-fn prepare(seat: Seat, j: u32) -> vec4f {
+fn prepare(ids: ThreadIds, j: u32) -> vec4f {
   let across = blocksIn(params.size);
-  let copy = (seat.lane * OWNED + j) / across;
-  let block = (seat.lane * OWNED + j) % across;
+  let copy = (ids.lane * OWNED + j) / across;
+  let block = (ids.lane * OWNED + j) % across;
   if (copy >= 2u) {
     return vec4f();
   }
   if (j == 0u && block > 0u) {
-    upperBefore = rowsOfG(seat.instance, block - 1u);
+    upperBefore = rowsOfG(ids.instance, block - 1u);
   }
-  upper[j] = rowsOfG(seat.instance, block);
+  upper[j] = rowsOfG(ids.instance, block);
   if (block > 0u) {
     return vec4f();
   }
-  let b = bands[seat.instance * across];
+  let b = bands[ids.instance * across];
   return select(vec4f(b[0].x, 0.0, 0.0, 0.0), vec4f(b[1].x, b[0].y, 0.0, 0.0), copy == 1u);
 }

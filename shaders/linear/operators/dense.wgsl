@@ -3,73 +3,73 @@
 // in a tile after the matrices. Needs tiles.wgsl and flat.wgsl.
 
 // Each method and instance has x in the scratch buffer, and then X x.
-fn scratchOf(seat: Seat) -> u32 {
+fn scratchOf(ids: ThreadIds) -> u32 {
   let blocks = COPIES * (blocksIn(params.size) + blocksIn(params.samples));
-  return (seat.method * params.instances + seat.instance) * blocks;
+  return (ids.method * params.instances + ids.instance) * blocks;
 }
 
-fn owns(seat: Seat, block: u32) -> bool {
-  return seat.live && block < COPIES * blocksIn(params.size);
+fn owns(ids: ThreadIds, block: u32) -> bool {
+  return ids.live && block < COPIES * blocksIn(params.size);
 }
 
-fn prepare(seat: Seat, j: u32) -> vec4f {
-  let block = j * LANES + seat.lane;
+fn prepare(ids: ThreadIds, j: u32) -> vec4f {
+  let block = j * LANES + ids.lane;
   if (STORED_START) {
-    return select(vec4f(), tiles[firstTile(params.instances) + seat.instance][0], block == 0u);
+    return select(vec4f(), tiles[firstTile(params.instances) + ids.instance][0], block == 0u);
   }
   if (HESSENBERG) {
     return unitBlock(0u, block);
   }
   let across = blocksIn(params.size);
   if (SQUARES && block == across) {
-    return flatStart(seat.instance);
+    return flatStart(ids.instance);
   }
-  let start = within(rankOf(seat.instance), block % across, startBlock(seat.instance, block / across, block % across));
-  return select(vec4f(), start, owns(seat, block));
+  let start = within(rankOf(ids.instance), block % across, startBlock(ids.instance, block / across, block % across));
+  return select(vec4f(), start, owns(ids, block));
 }
 
-fn offerBlock(seat: Seat, j: u32, vector: Block) {
-  let block = j * LANES + seat.lane;
-  if (owns(seat, block)) {
-    scratch[scratchOf(seat) + block] = vector;
+fn offerBlock(ids: ThreadIds, j: u32, vector: Block) {
+  let block = j * LANES + ids.lane;
+  if (owns(ids, block)) {
+    scratch[scratchOf(ids) + block] = vector;
   }
 }
 
-fn publish(seat: Seat, turn: u32) {
+fn publish(ids: ThreadIds, turn: u32) {
   for (var j = 0u; j < OWNED; j++) {
-    offerBlock(seat, j, own.x[j]);
+    offerBlock(ids, j, state.x[j]);
   }
 }
 
-fn formImage(seat: Seat) {
+fn formImage(ids: ThreadIds) {
   let across = blocksIn(params.size);
   let down = blocksIn(params.samples);
-  let x = scratchOf(seat);
+  let x = scratchOf(ids);
   storageBarrier();
-  for (var block = seat.lane; seat.live && block < COPIES * down; block += LANES) {
-    scratch[x + COPIES * across + block] = matrixTimes(seat.instance, block % down, x + block / down * across);
+  for (var block = ids.lane; ids.live && block < COPIES * down; block += LANES) {
+    scratch[x + COPIES * across + block] = matrixTimes(ids.instance, block % down, x + block / down * across);
   }
   storageBarrier();
 }
 
 // Block j of the product with the vector whose image was formed, and whose own block j is x.
-fn productBlock(seat: Seat, j: u32, x: Block) -> Block {
+fn productBlock(ids: ThreadIds, j: u32, x: Block) -> Block {
   let across = blocksIn(params.size);
-  let image = scratchOf(seat) + COPIES * across;
-  let block = j * LANES + seat.lane;
+  let image = scratchOf(ids) + COPIES * across;
+  let block = j * LANES + ids.lane;
   var product = Block();
   if (SQUARES) {
     product = params.law.ridge * x;
   }
-  if (!owns(seat, block)) {
+  if (!owns(ids, block)) {
     return product;
   }
   if (GRAM) {
-    return product + transposeTimes(seat.instance, block % across, image + block / across * blocksIn(params.samples));
+    return product + transposeTimes(ids.instance, block % across, image + block / across * blocksIn(params.samples));
   }
   product = scratch[image + block];
   if (LISTED) {
-    let moving = within(rankOf(seat.instance), block, partOf(product, 0u));
+    let moving = within(rankOf(ids.instance), block, partOf(product, 0u));
     let stray = partOf(product, 0u) - moving;
     strayResidual2 += dot(stray, stray);
     product = withPart(product, 0u, moving);
@@ -77,19 +77,19 @@ fn productBlock(seat: Seat, j: u32, x: Block) -> Block {
   return product;
 }
 
-fn multiply(seat: Seat, turn: u32) {
+fn multiply(ids: ThreadIds, turn: u32) {
   strayResidual2 = 0.0;
-  formImage(seat);
+  formImage(ids);
   for (var j = 0u; j < OWNED; j++) {
-    products[j] = productBlock(seat, j, own.x[j]);
+    products[j] = productBlock(ids, j, state.x[j]);
   }
   if (SQUARES && HAMILTONIAN) {
     for (var j = 0u; j < OWNED; j++) {
-      offerBlock(seat, j, products[j]);
+      offerBlock(ids, j, products[j]);
     }
-    formImage(seat);
+    formImage(ids);
     for (var j = 0u; j < OWNED; j++) {
-      products[j] = productBlock(seat, j, products[j]);
+      products[j] = productBlock(ids, j, products[j]);
     }
   }
 }

@@ -3,24 +3,24 @@
 
 var<private> factors: array<vec4f, OWNED>;
 
-fn prepare(seat: Seat, j: u32) -> vec4f {
+fn prepare(ids: ThreadIds, j: u32) -> vec4f {
   let across = blocksIn(params.size);
-  let copy = (j * LANES + seat.lane) / across;
-  let block = (j * LANES + seat.lane) % across;
+  let copy = (j * LANES + ids.lane) / across;
+  let block = (j * LANES + ids.lane) % across;
   if (copy >= COPIES) {
     return vec4f();
   }
-  let values = spectrumBlock(seat.instance, block);
+  let values = spectrumBlock(ids.instance, block);
   factors[j] = select(values, values * values, HAMILTONIAN && COPIES == 1);
-  return within(rankOf(seat.instance), block, startBlock(seat.instance, copy, block));
+  return within(rankOf(ids.instance), block, startBlock(ids.instance, copy, block));
 }
 
-fn publish(seat: Seat, turn: u32) {}
+fn publish(ids: ThreadIds, turn: u32) {}
 
-fn multiply(seat: Seat, turn: u32) {
+fn multiply(ids: ThreadIds, turn: u32) {
   for (var part = 0u; part < PARTS; part++) {
     for (var j = 0u; j < OWNED; j++) {
-      products[j] = withPart(products[j], part, factors[j] * partOf(own.x[j], part));
+      products[j] = withPart(products[j], part, factors[j] * partOf(state.x[j], part));
     }
   }
 }

@@ -1,4 +1,4 @@
-// drawFromCloud of src/linear/eigenvalues.ts. The shape is (a, b). Constant: whether the ellipse is FILLED.
+// drawFromCloud of src/math/linear/ensembles/eigenvalues.ts. The shape is (a, b). Constant: whether the ellipse is FILLED.
 
 fn eigenvalue(draws: Draws, k: u32) -> vec2f {
   let words = randomWords(draws, SPECTRUM_STREAM, 0u, k);

@@ -13,14 +13,14 @@ fn twoOn(a: vec4f, b: vec4f) -> vec4f {
   return vec4f(a.zw, b.xy);
 }
 
-fn multiply(seat: Seat, turn: u32) {
+fn multiply(ids: ThreadIds, turn: u32) {
   for (var part = 0u; part < PARTS; part++) {
-    var before = entriesBefore(seat, turn, part);
-    let beyond = entriesAfter(seat, turn, part);
+    var before = entriesBefore(ids, turn, part);
+    let beyond = entriesAfter(ids, turn, part);
     var above = upperBefore;
     for (var j = 0u; j < OWNED; j++) {
-      let x = partOf(own.x[j], part);
-      let after = select(beyond, partOf(own.x[min(j + 1u, OWNED - 1u)], part), j + 1u < OWNED);
+      let x = partOf(state.x[j], part);
+      let after = select(beyond, partOf(state.x[min(j + 1u, OWNED - 1u)], part), j + 1u < OWNED);
       let g = upper[j];
       let lower = twoOn(above[2], g[2]) * twoOn(before, x) + vec4f(above[1].w, g[1].xyz) * vec4f(before.w, x.xyz);
       products[j] = withPart(products[j], part, lower + g[0] * x + g[1] * oneOn(x, after) + g[2] * twoOn(x, after));

@@ -1,4 +1,4 @@
-// drawFromLine of src/linear/eigenvalues.ts. The shape is (min, max − min, a, b). Constants: whether the law is
+// drawFromLine of src/math/linear/ensembles/eigenvalues.ts. The shape is (min, max − min, a, b). Constants: whether the law is
 // EXPONENTIAL or BETA; otherwise it is uniform. Needs chi.wgsl.
 
 fn eigenvalue(draws: Draws, k: u32) -> f32 {

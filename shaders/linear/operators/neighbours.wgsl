@@ -4,27 +4,27 @@
 var<workgroup> edges: array<array<array<vec4f, PARTS>, select(THREADS, 1, ONE_CLUSTER)>, 2>;
 
 fn ownEdges(part: u32) -> vec4f {
-  return vec4f(partOf(own.x[0], part).xy, partOf(own.x[OWNED - 1u], part).zw);
+  return vec4f(partOf(state.x[0], part).xy, partOf(state.x[OWNED - 1u], part).zw);
 }
 
-fn publish(seat: Seat, turn: u32) {
+fn publish(ids: ThreadIds, turn: u32) {
   for (var part = 0u; !ONE_CLUSTER && part < PARTS; part++) {
-    edges[turn][seat.thread][part] = ownEdges(part);
+    edges[turn][ids.thread][part] = ownEdges(part);
   }
 }
 
 // In z and w.
-fn entriesBefore(seat: Seat, turn: u32, part: u32) -> vec4f {
+fn entriesBefore(ids: ThreadIds, turn: u32, part: u32) -> vec4f {
   if (ONE_CLUSTER) {
-    return select(vec4f(), fromLaneBefore(ownEdges(part)), seat.lane > 0u);
+    return select(vec4f(), fromLaneBefore(ownEdges(part)), ids.lane > 0u);
   }
-  return edges[turn][seat.thread - u32(seat.lane > 0u)][part];
+  return edges[turn][ids.thread - u32(ids.lane > 0u)][part];
 }
 
 // In x and y.
-fn entriesAfter(seat: Seat, turn: u32, part: u32) -> vec4f {
+fn entriesAfter(ids: ThreadIds, turn: u32, part: u32) -> vec4f {
   if (ONE_CLUSTER) {
-    return select(vec4f(), fromLaneAfter(ownEdges(part)), seat.lane + 1u < LANES);
+    return select(vec4f(), fromLaneAfter(ownEdges(part)), ids.lane + 1u < LANES);
   }
-  return edges[turn][seat.thread + u32(seat.lane + 1u < LANES)][part];
+  return edges[turn][ids.thread + u32(ids.lane + 1u < LANES)][part];
 }

@@ -1,4 +1,4 @@
-// The Hamiltonian of least squares: the square of a chain. Needs links.wgsl and five-bands.wgsl.
+// The Hamiltonian of least squares: the square of a tridiagonal. Needs links.wgsl and five-bands.wgsl.
 
 fn rowsOfSquare(instance: u32, block: u32) -> mat3x4f {
   let here = links(instance, block);
@@ -13,11 +13,11 @@ fn rowsOfSquare(instance: u32, block: u32) -> mat3x4f {
   return mat3x4f(left * left + diagonal * diagonal + right * right, first, right * oneOn(right, next[COUPLING]));
 }
 
-fn prepare(seat: Seat, j: u32) -> vec4f {
-  let block = seat.lane * OWNED + j;
+fn prepare(ids: ThreadIds, j: u32) -> vec4f {
+  let block = ids.lane * OWNED + j;
   if (j == 0u && block > 0u) {
-    upperBefore = rowsOfSquare(seat.instance, block - 1u);
+    upperBefore = rowsOfSquare(ids.instance, block - 1u);
   }
-  upper[j] = rowsOfSquare(seat.instance, block);
-  return links(seat.instance, block)[START];
+  upper[j] = rowsOfSquare(ids.instance, block);
+  return links(ids.instance, block)[START];
 }

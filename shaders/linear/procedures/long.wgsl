@@ -9,8 +9,8 @@
 
 var<private> change: Vector;
 
-fn exponentAt(seat: Seat, t: u32) -> u32 {
-  return (t * params.instances + seat.instance) * LANES + seat.lane;
+fn exponentAt(ids: ThreadIds, t: u32) -> u32 {
+  return (t * params.instances + ids.instance) * LANES + ids.lane;
 }
 
 // The multiple of a vector with this exponent that goes into a sum with the exponent `top`.
@@ -19,20 +19,20 @@ fn factorOf(weight: Wide, exponent: i32, top: i32) -> f32 {
 }
 
 // Sets `change` to the move of row t, and gives its exponent.
-fn combine(seat: Seat, t: u32) -> i32 {
+fn combine(ids: ThreadIds, t: u32) -> i32 {
   let row = t * (t + 1u) / 2u;
-  var top = weights[row + t].exponent + own.ledger.lastExponent;
-  for (var old = 0u; seat.live && old < t; old++) {
-    top = max(top, weights[row + old].exponent + moveExponents[exponentAt(seat, old)]);
+  var top = weights[row + t].exponent + state.scalars.lastExponent;
+  for (var old = 0u; ids.live && old < t; old++) {
+    top = max(top, weights[row + old].exponent + moveExponents[exponentAt(ids, old)]);
   }
-  let step = factorOf(weights[row + t], own.ledger.lastExponent, top);
+  let step = factorOf(weights[row + t], state.scalars.lastExponent, top);
   for (var j = 0u; j < OWNED; j++) {
     change[j] = step * products[j];
   }
-  for (var old = 0u; seat.live && old < t; old++) {
-    let momentum = factorOf(weights[row + old], moveExponents[exponentAt(seat, old)], top);
+  for (var old = 0u; ids.live && old < t; old++) {
+    let momentum = factorOf(weights[row + old], moveExponents[exponentAt(ids, old)], top);
     for (var j = 0u; momentum != 0.0 && j < OWNED; j++) {
-      change[j] += momentum * load(seat, 1u + old, j);
+      change[j] += momentum * load(ids, 1u + old, j);
     }
   }
   return top;
@@ -43,25 +43,25 @@ fn rescaled(exponent: i32, length2: f32) -> i32 {
   return select(exponent + excessOctaves(length2), ABSENT, isZeroBits(bitcast<u32>(length2)));
 }
 
-fn takeTurn(seat: Seat, t: u32) {
-  recordStep(seat, t, evaluate(seat));
+fn takeTurn(ids: ThreadIds, t: u32) {
+  recordStep(ids, t, evaluate(ids));
   if (t == params.rows) {
     return;
   }
-  let moveExponent = combine(seat, t);
-  let top = max(moveExponent, own.ledger.lastExponent);
+  let moveExponent = combine(ids, t);
+  let top = max(moveExponent, state.scalars.lastExponent);
   var term = Sum();
   for (var j = 0u; j < OWNED; j++) {
-    own.x[j] = powerOfTwo(own.ledger.lastExponent - top) * own.x[j] + powerOfTwo(moveExponent - top) * change[j];
-    term += Sum(lengthSquared(own.x[j]), lengthSquared(change[j]));
+    state.x[j] = powerOfTwo(state.scalars.lastExponent - top) * state.x[j] + powerOfTwo(moveExponent - top) * change[j];
+    term += Sum(lengthSquared(state.x[j]), lengthSquared(change[j]));
   }
-  let lengths = total(seat, term);
+  let lengths = total(ids, term);
   for (var j = 0u; j < OWNED; j++) {
-    own.x[j] *= powerOfTwo(-excessOctaves(lengths.x));
-    store(seat, 1u + t, j, powerOfTwo(-excessOctaves(lengths.y)) * change[j]);
+    state.x[j] *= powerOfTwo(-excessOctaves(lengths.x));
+    store(ids, 1u + t, j, powerOfTwo(-excessOctaves(lengths.y)) * change[j]);
   }
-  own.ledger.lastExponent = rescaled(top, lengths.x);
-  if (seat.live) {
-    moveExponents[exponentAt(seat, t)] = rescaled(moveExponent, lengths.y);
+  state.scalars.lastExponent = rescaled(top, lengths.x);
+  if (ids.live) {
+    moveExponents[exponentAt(ids, t)] = rescaled(moveExponent, lengths.y);
   }
 }

@@ -1,6 +1,6 @@
 // The loop of a procedure that keeps vectors in storage and takes inner products. Needs frame.wgsl, and
-// takeTurn(seat, turn). Teams share barriers, so every team makes the same sums, and masks those that it does not need.
-// Constant: NOISE, from src/linear/exhaustion.ts.
+// takeTurn(ids, turn). Teams share barriers, so every team makes the same sums, and masks those that it does not need.
+// Constant: NOISE, from src/math/linear/krylov/exhaustion.ts.
 
 alias Sum = vec2f;
 alias Vector = array<Block, OWNED>;
@@ -11,7 +11,7 @@ const NEGLIGIBLE = 1e-30;
 // The error is held near 2^TARGET_OCTAVE in squared length, so that one move may grow or shrink it greatly.
 const TARGET_OCTAVE = 20;
 
-struct Ledger {
+struct Scalars {
   initialDist2: f32,
   // The true error is the stored one times 2^lastExponent.
   lastExponent: i32,
@@ -23,60 +23,60 @@ struct Ledger {
 
 struct State {
   x: Vector,
-  ledger: Ledger,
+  scalars: Scalars,
 }
 
-@group(0) @binding(5) var<storage, read_write> ledgers: array<Ledger>;
+@group(0) @binding(5) var<storage, read_write> savedScalars: array<Scalars>;
 // Indexed by slot, instance, block and lane, so a lane reads only what it wrote. Between dispatches slot 0 holds x.
 @group(0) @binding(7) var<storage, read_write> kept: array<Block>;
 
 var<private> sumSlot: u32;
 
-fn keptAt(seat: Seat, slot: u32, j: u32) -> u32 {
-  return ((slot * params.instances + seat.instance) * OWNED + j) * LANES + seat.lane;
+fn keptAt(ids: ThreadIds, slot: u32, j: u32) -> u32 {
+  return ((slot * params.instances + ids.instance) * OWNED + j) * LANES + ids.lane;
 }
 
-fn load(seat: Seat, slot: u32, j: u32) -> Block {
-  if (!seat.live) {
+fn load(ids: ThreadIds, slot: u32, j: u32) -> Block {
+  if (!ids.live) {
     return Block();
   }
-  return kept[keptAt(seat, slot, j)];
+  return kept[keptAt(ids, slot, j)];
 }
 
-fn store(seat: Seat, slot: u32, j: u32, block: Block) {
-  if (seat.live) {
-    kept[keptAt(seat, slot, j)] = block;
+fn store(ids: ThreadIds, slot: u32, j: u32, block: Block) {
+  if (ids.live) {
+    kept[keptAt(ids, slot, j)] = block;
   }
 }
 
-fn total(seat: Seat, term: Sum) -> Sum {
+fn total(ids: ThreadIds, term: Sum) -> Sum {
   sumSlot ^= 1u;
-  let offered = offerSum(seat.thread, sumSlot, term);
+  let offered = offerSum(ids.thread, sumSlot, term);
   teamBarrier();
-  return takeSum(seat.thread, sumSlot, offered);
+  return takeSum(ids.thread, sumSlot, offered);
 }
 
 // Multiplies x. A sum must come between two of these.
-fn apply(seat: Seat) {
-  publish(seat, 0u);
+fn apply(ids: ThreadIds) {
+  publish(ids, 0u);
   teamBarrier();
-  multiply(seat, 0u);
+  multiply(ids, 0u);
 }
 
 // Gives dist² and ‖F‖² at x, and leaves the direction that a method follows there in `products`.
-fn evaluate(seat: Seat) -> Sum {
-  apply(seat);
+fn evaluate(ids: ThreadIds) -> Sum {
+  apply(ids);
   var term = Sum(0.0, strayResidual2);
   for (var j = 0u; j < OWNED; j++) {
-    term += measure(own.x[j], products[j]);
-    products[j] = gradient(own.x[j], products[j]);
+    term += measure(state.x[j], products[j]);
+    products[j] = gradient(state.x[j], products[j]);
   }
-  return total(seat, term);
+  return total(ids, term);
 }
 
-fn recordStep(seat: Seat, t: u32, sums: Sum) {
-  if (seat.live && seat.lane == 0u && t <= params.rows) {
-    record(seat, t, vec3f(sums, 0.0));
+fn recordStep(ids: ThreadIds, t: u32, sums: Sum) {
+  if (ids.live && ids.lane == 0u && t <= params.rows) {
+    record(ids, t, vec3f(sums, 0.0));
   }
 }
 
@@ -93,24 +93,24 @@ fn excessOctaves(length2: f32) -> i32 {
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
-  let seat = seatOf(group, invocation);
-  let savedAt = seat.instance * LANES + seat.lane;
-  if (seat.live) {
+  let ids = idsOf(group, invocation);
+  let savedAt = ids.instance * LANES + ids.lane;
+  if (ids.live) {
     for (var j = 0u; j < OWNED; j++) {
-      own.x[j] = startState(prepare(seat, j));
+      state.x[j] = startState(prepare(ids, j));
       if (params.begin > 0u) {
-        own.x[j] = load(seat, 0u, j);
+        state.x[j] = load(ids, 0u, j);
       }
     }
-    own.ledger = ledgers[savedAt];
+    state.scalars = savedScalars[savedAt];
   }
   for (var turn = params.begin; turn < params.end; turn++) {
-    takeTurn(seat, turn);
+    takeTurn(ids, turn);
   }
-  if (seat.live) {
+  if (ids.live) {
     for (var j = 0u; j < OWNED; j++) {
-      store(seat, 0u, j, own.x[j]);
+      store(ids, 0u, j, state.x[j]);
     }
-    ledgers[savedAt] = own.ledger;
+    savedScalars[savedAt] = state.scalars;
   }
 }

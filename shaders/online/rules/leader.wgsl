@@ -16,7 +16,7 @@ fn play_P(stream: u32, n: u32) -> u32 {
   for (var j = 0u; j < OWNED_P; j++) {
     var block = load(OBJECTIVE_P + j);
     if (AXES_P == 0) {
-      let words = randomWords(seat.draws, stream, n, blockOf_P(j));
+      let words = randomWords(ids.draws, stream, n, blockOf_P(j));
       block -= player_P.axes[0].scale * vec4f(
         noiseOf(noise, unitUniform(words.x)),
         noiseOf(noise, unitUniform(words.y)),

@@ -10,7 +10,7 @@ fn instanceOf(group: u32, thread: u32) -> u32 {
 
 fn offer(own: Choice) {
   turn ^= 1u;
-  offers[turn][seat.lane] = own;
+  offers[turn][ids.lane] = own;
   workgroupBarrier();
 }
 
@@ -32,7 +32,7 @@ fn teamSums(own: f32) -> vec2f {
   offer(Choice(own, 0u));
   var sums = vec2f();
   for (var lane = 0u; lane < LANES; lane++) {
-    sums = vec2f(select(sums.x, sums.y, lane == seat.lane), sums.y + offers[turn][lane].value);
+    sums = vec2f(select(sums.x, sums.y, lane == ids.lane), sums.y + offers[turn][lane].value);
   }
   return sums;
 }

@@ -1,4 +1,4 @@
-// Stores an instance's eigenvalues, with the first one planted, and weighs them as src/linear/tails/edge.ts does.
+// Stores an instance's eigenvalues, with the first one planted, and weighs them as src/math/linear/tails/edge.ts does.
 // Constant: the AXES of an eigenvalue. Needs proposal.wgsl, and the law's `coordinatesOf` and `eigenvalueAt`.
 
 @group(0) @binding(2) var<storage, read_write> eigenvalues: array<Eigenvalue>;

@@ -1,6 +1,8 @@
 /** Holds the values of a few thousand instances, and bins them cell by cell, so that one histogram is in cache at a time. */
-import type { Leading } from "../../engine/backend.js";
-import { EXTREME, emptySummary, MAX_KEY, type Summary, setBins } from "../../engine/summary.js";
+
+import { EXTREME, emptySummary, type Summary, setBins } from "../../math/statistics/summary.js";
+import { MAX_KEY } from "../../math/statistics/wide.js";
+import type { Leading } from "../runner.js";
 import type { Machine } from "./machine.js";
 
 /**

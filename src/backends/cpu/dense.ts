@@ -1,6 +1,7 @@
 /** The samplers of square matrices that are kept whole, with one instance across the lanes. */
-import { STREAM } from "../../engine/generator.js";
-import type { MatricesEnsemble, SquareEnsemble } from "../../linear/ensemble.js";
+
+import type { MatricesEnsemble, SquareEnsemble } from "../../math/linear/ensembles/ensemble.js";
+import { STREAM } from "../../math/random/generator.js";
 import { FORM, WORK } from "./kernels.js";
 import { type Machine, VECTOR } from "./machine.js";
 import { GAUSSIAN, type Sampler, selectEntries } from "./sampler.js";

@@ -1,25 +1,25 @@
 /** Samples instances into the form that is cheapest to step on. The choice never depends on the methods. */
-import type { Reach } from "../../linear/engine.js";
-import type { Ensemble } from "../../linear/ensemble.js";
-import type { KrylovJob, LinearJob } from "../../linear/job.js";
-import { degreeOf, type Procedure } from "../../linear/procedure.js";
-import { chainAs, withRidge } from "./chains.js";
+import type { Reach } from "../../math/linear/ensembles/engine.js";
+import type { Ensemble } from "../../math/linear/ensembles/ensemble.js";
+import type { KrylovJob, LinearJob } from "../../math/linear/job.js";
+import { degreeOf, type Procedure } from "../../math/linear/procedure.js";
 import { matrices, square } from "./dense.js";
-import { gramChain } from "./gram.js";
+import { gramTridiagonal } from "./gram.js";
 import type { Machine } from "./machine.js";
 import { banded, bidiagonal, hessenberg } from "./reduced.js";
 import type { Sampler } from "./sampler.js";
 import { diagonal, normal, spectra } from "./spectral.js";
+import { tridiagonalAs, withRidge } from "./tridiagonal.js";
 
 export function sampler(machine: Machine, { ensemble, seed, steps }: LinearJob | KrylovJob, reaches: Reach[]): Sampler {
   const seen = linksSeen(ensemble, reaches);
   switch (ensemble.form) {
     case "game":
-      return chainAs("chain", machine, gramChain(machine, ensemble, seed, steps, seen));
+      return tridiagonalAs("tridiagonal", machine, gramTridiagonal(machine, ensemble, seed, steps, seen));
     case "banded":
       return banded(machine, ensemble, seed, steps, seen);
     case "squares":
-      return withRidge(machine, gramChain(machine, ensemble, seed, steps, seen), ensemble, seed);
+      return withRidge(machine, gramTridiagonal(machine, ensemble, seed, steps, seen), ensemble, seed);
     case "bidiagonal":
       return withRidge(machine, bidiagonal(machine, ensemble, seed), ensemble, seed);
     case "normal":
@@ -45,7 +45,7 @@ export function linksSeen({ form }: Ensemble, reaches: Reach[]): number {
   return form === "game" || form === "banded" ? gameLinks(reaches) : symmetricLinks(reaches);
 }
 
-/** A polynomial of degree t in G sees t + 1 links of a Lanczos chain. A game's operator is a square root of G. */
+/** A polynomial of degree t in G sees t + 1 links of a Lanczos tridiagonal. A game's operator is a square root of G. */
 function gameLinks(reaches: Reach[]): number {
   return 1 + Math.max(...reaches.map(({ on, degree }) => Math.ceil(degree / (on === "operator" ? 2 : 1))));
 }

@@ -1,17 +1,24 @@
-/** G = XᵀX for a sampled X, as a chain. A game has two start vectors, and least squares one. */
-import { STREAM } from "../../engine/generator.js";
-import type { GramEnsemble } from "../../linear/job.js";
-import { allocateChain, type Chain, LINK } from "./chains.js";
+/** G = XᵀX for a sampled X, as a tridiagonal. A game has two start vectors, and least squares one. */
+
+import type { GramEnsemble } from "../../math/linear/job.js";
+import { STREAM } from "../../math/random/generator.js";
 import { type Machine, VECTOR } from "./machine.js";
 import { GAUSSIAN, selectEntries } from "./sampler.js";
+import { allocateTridiagonal, LINK, type Tridiagonal } from "./tridiagonal.js";
 
 /** Rows of X that are sampled and added to the Gram matrix at a time. */
 export const PANEL_ROWS = 64;
 /** Below this, Lanczos wastes its SIMD lanes on short rows. */
 const LANCZOS_FROM_SIZE = 48;
 
-/** `seen` is the number of links that the methods see of a chain that starts at its first. */
-export function gramChain(machine: Machine, ensemble: GramEnsemble, seed: number, steps: number, seen: number): Chain {
+/** `seen` is the number of links that the methods see of a tridiagonal that starts at its first. */
+export function gramTridiagonal(
+  machine: Machine,
+  ensemble: GramEnsemble,
+  seed: number,
+  steps: number,
+  seen: number,
+): Tridiagonal {
   if (suitsLanczos(ensemble, steps)) return lanczos(machine, ensemble, seed, seen);
   return householder(machine, ensemble, seed, plainFactor(machine, ensemble));
 }
@@ -50,18 +57,18 @@ export function drawPlainRows({ kernels }: Machine, variate: number, size: numbe
   };
 }
 
-/** A game's two start vectors lie on one chain, with no link between their halves. */
+/** A game's two start vectors lie on one tridiagonal, with no link between their halves. */
 export function householder(
   machine: Machine,
   { size, samples }: GramEnsemble,
   seed: number,
   { drawRows, scale, starts }: Factor,
-): Chain {
+): Tridiagonal {
   const { kernels } = machine;
   const blocks = Math.ceil(size / 4);
   const panel = machine.vectors(4 * blocks * PANEL_ROWS);
   const gram = machine.vectors(gramVectors(blocks));
-  const { links, start, work } = allocateChain(machine, 2 * size);
+  const { links, start, work } = allocateTridiagonal(machine, 2 * size);
   function sample(first: number): void {
     kernels.selectInstances(seed, first);
     for (let row = 0; row < samples; row += PANEL_ROWS) {
@@ -78,7 +85,7 @@ export function householder(
 }
 
 /** On X itself, one instance at a time. */
-function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, length: number): Chain {
+function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, length: number): Tridiagonal {
   const { kernels } = machine;
   const { size, samples } = ensemble;
   const starts = startsOf(ensemble);
@@ -87,7 +94,7 @@ function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, length:
   const rows = 4 * Math.ceil(samples / 4);
   const matrix = machine.vectors(rows * stride);
   const vectors = machine.vectors(6 * stride + 4);
-  const { links, start, work } = allocateChain(machine, length);
+  const { links, start, work } = allocateTridiagonal(machine, length);
   function sample(first: number, count: number): void {
     const norms = new Float32Array(machine.buffer, start, 4);
     for (let lane = 0; lane < count; lane++) {

@@ -1,7 +1,7 @@
 /** The CPU back end: WebAssembly SIMD kernels on worker threads, each with its own memory and its own ranges. */
 import { coreCount, processorName } from "#threads";
-import type { Runner } from "../../engine/backend.js";
 import type { AnyJob, OpenBackend } from "../backend.js";
+import type { Runner } from "../runner.js";
 import { PooledWorker } from "./pool.js";
 
 /** The linear tasks have one instance in each SIMD lane; the online ones have one action. */

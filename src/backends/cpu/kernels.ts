@@ -27,17 +27,17 @@ export interface Kernels {
 
   drawEllipse(re: number, im: number, count: number, a: number, b: number, filled: boolean): void;
   drawListed(into: number, stride: number, count: number, list: number, length: number): void;
-  drawUniform(chain: number, count: number, min: number, width: number): void;
-  drawExponential(chain: number, count: number): void;
-  drawBeta(chain: number, count: number, min: number, width: number, a: number, b: number, work: number): void;
+  drawUniform(tridiagonal: number, count: number, min: number, width: number): void;
+  drawExponential(tridiagonal: number, count: number): void;
+  drawBeta(tridiagonal: number, count: number, min: number, width: number, a: number, b: number, work: number): void;
 
   addGram(gram: number, panel: number, blocks: number, rows: number, isFirst: boolean, inF64: boolean): void;
-  addRidge(chain: number, links: number, ridge: number): void;
+  addRidge(tridiagonal: number, links: number, ridge: number): void;
   tridiagonalise(
     gram: number,
     size: number,
     scale: number,
-    chain: number,
+    tridiagonal: number,
     starts: number,
     work: number,
     inF64: boolean,
@@ -56,8 +56,23 @@ export interface Kernels {
   shiftAndScale(matrix: number, size: number, stride: number, scale: number): void;
 
   drawBands(bands: number, start: number, size: number, fullSize: number, samples: number, work: number): void;
-  drawBidiagonal(chain: number, start: number, size: number, fullSize: number, samples: number, work: number): void;
-  unband(bands: number, start: number, size: number, chain: number, links: number, work: number, inF64: boolean): void;
+  drawBidiagonal(
+    tridiagonal: number,
+    start: number,
+    size: number,
+    fullSize: number,
+    samples: number,
+    work: number,
+  ): void;
+  unband(
+    bands: number,
+    start: number,
+    size: number,
+    tridiagonal: number,
+    links: number,
+    work: number,
+    inF64: boolean,
+  ): void;
   drawHessenberg(matrix: number, size: number, fullSize: number, scale: number, work: number): void;
 
   setOperator(form: number, length: number, data: number, start: number, work: number, reach: number): void;
@@ -91,7 +106,7 @@ export interface Kernels {
     columns: number,
     copies: number,
     basis: number,
-    chain: number,
+    tridiagonal: number,
     links: number,
     noise: number,
   ): number;
@@ -111,7 +126,7 @@ export interface Kernels {
 
   weighCell(values: number, weights: number, count: number, sums: number): boolean;
   logContour(
-    chain: number,
+    tridiagonal: number,
     size: number,
     centre: number,
     firstLevel: number,
@@ -144,14 +159,14 @@ export interface Kernels {
   findCharacteristic(dim: number, first: number, terms: number, modulus: number, shift: number, work: number): void;
 
   faultAddress(): number;
-  runRegret(course: number, learners: number, count: number, run: number, output: number): void;
-  runEquilibrium(course: number, x: number, y: number, run: number, output: number): void;
+  runRegret(setup: number, learners: number, count: number, run: number, output: number): void;
+  runEquilibrium(setup: number, x: number, y: number, run: number, output: number): void;
   sharedBytes(actions: number, axes: number, runs: number): number;
-  runShared(course: number, learner: number, work: number, first: number, runs: number, output: number): void;
+  runShared(setup: number, learner: number, work: number, first: number, runs: number, output: number): void;
 }
 
 /** The forms of operator that `assembly/operators.ts` knows. */
-export const FORM = { chain: 0, normal: 1, dense: 2, banded: 3, hessenberg: 4, symmetric: 5 } as const;
+export const FORM = { tridiagonal: 0, normal: 1, dense: 2, banded: 3, hessenberg: 4, symmetric: 5 } as const;
 /** Those of `assembly/adaptive/operator.ts`. */
 export const PRECISE_FORM = { banded: 0, normal: 1, dense: 2, hessenberg: 3 } as const;
 /** Vectors of scratch that `runTable` needs for each entry of the start. */

@@ -1,6 +1,7 @@
 /** `estimate` and `fit` on the CPU: makes the operators of four instances, then runs every method on them. */
-import { noiseIn } from "../../linear/exhaustion.js";
-import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../linear/job.js";
+
+import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../math/linear/job.js";
+import { noiseIn } from "../../math/linear/krylov/exhaustion.js";
 import { squaredTolerance } from "../f32-table.js";
 import { adaptiveKernel } from "./adaptive/kernel.js";
 import { type BlockKernel, placeOf } from "./block.js";

@@ -1,12 +1,12 @@
 /** Worker threads, kept between runs. An idle one does not keep the process alive. */
 import { startThread } from "#threads";
 import workerScript from "../../../build/worker.js?raw";
-import type { Range } from "../../engine/backend.js";
-import type { Summary } from "../../engine/summary.js";
-import { BackendError, Fault, InputError } from "../../errors.js";
+import { BackendError, Fault, InputError } from "../../base/errors.js";
+import type { Thread } from "../../base/threads/thread.js";
+import type { Range } from "../../math/job.js";
+import type { Summary } from "../../math/statistics/summary.js";
 import type { AnyJob } from "../backend.js";
 import { type Answers, buffersOf, type Reply, type Request } from "./protocol.js";
-import type { Thread } from "./threads.js";
 
 const idle = new Set<PooledWorker>();
 

@@ -1,6 +1,6 @@
 /** Readies each kind of table for the operator that a sampler has set. */
-import type { LinearJob } from "../../linear/job.js";
-import type { LongTable } from "../../linear/table.js";
+import type { LinearJob } from "../../math/linear/job.js";
+import type { LongTable } from "../../math/linear/table.js";
 import { f32Rows } from "../f32-table.js";
 import type { Machine } from "./machine.js";
 

@@ -1,8 +1,10 @@
 /** What passes between the pool and a worker. */
-import type { Leading, Range } from "../../engine/backend.js";
-import type { Summary } from "../../engine/summary.js";
-import type { WeightedSums } from "../../engine/weighted.js";
+
+import type { Range } from "../../math/job.js";
+import type { Summary } from "../../math/statistics/summary.js";
+import type { WeightedSums } from "../../math/statistics/weighted.js";
 import type { AnyJob } from "../backend.js";
+import type { Leading } from "../runner.js";
 
 export interface Answers {
   summary: [Summary, Leading];

@@ -1,12 +1,12 @@
 /** The samplers of the reduced engine; `linear/reduced.ts` defines their matrices. */
-import type { BandedEnsemble, BidiagonalEnsemble, HessenbergEnsemble } from "../../linear/ensemble.js";
-import { allocateChain, type Chain } from "./chains.js";
+import type { BandedEnsemble, BidiagonalEnsemble, HessenbergEnsemble } from "../../math/linear/ensembles/ensemble.js";
 import { FORM, WORK } from "./kernels.js";
 import type { Machine } from "./machine.js";
 import type { Sampler } from "./sampler.js";
+import { allocateTridiagonal, type Tridiagonal } from "./tridiagonal.js";
 
-/** Beyond this a chain, which grows by a link at every step, costs more than the bands. */
-const CHAIN_UNTIL_STEPS_PER_ROW = 2;
+/** Beyond this a tridiagonal, which grows by a link at every step, costs more than the bands. */
+const TRIDIAGONAL_UNTIL_STEPS_PER_ROW = 2;
 
 export function banded(
   machine: Machine,
@@ -19,25 +19,36 @@ export function banded(
   const length = 2 * (size + 2);
   const bands = machine.vectors(3 * size);
   const start = machine.vectors(length);
-  const asChain = steps <= CHAIN_UNTIL_STEPS_PER_ROW * fullSize;
-  const chain = machine.vectors(asChain ? 2 * links : 0);
-  const work = machine.vectors(WORK * Math.max(length, asChain ? links + 1 : 0));
-  if (asChain) {
-    kernels.setOperator(FORM.chain, links, chain, machine.store(new Float32Array(4 * links).fill(1, 0, 4)), work, 2);
+  const asTridiagonal = steps <= TRIDIAGONAL_UNTIL_STEPS_PER_ROW * fullSize;
+  const tridiagonal = machine.vectors(asTridiagonal ? 2 * links : 0);
+  const work = machine.vectors(WORK * Math.max(length, asTridiagonal ? links + 1 : 0));
+  if (asTridiagonal) {
+    kernels.setOperator(
+      FORM.tridiagonal,
+      links,
+      tridiagonal,
+      machine.store(new Float32Array(4 * links).fill(1, 0, 4)),
+      work,
+      2,
+    );
   } else {
     kernels.setOperator(FORM.banded, length, bands, start, work, 4);
   }
   function sample(first: number): void {
     kernels.selectInstances(seed, first);
     kernels.drawBands(bands, start, size, fullSize, samples, work);
-    if (asChain) kernels.unband(bands, start, size, chain, links, work, false);
+    if (asTridiagonal) kernels.unband(bands, start, size, tridiagonal, links, work, false);
   }
   return { single: false, sample };
 }
 
-export function bidiagonal(machine: Machine, { size, fullSize, samples }: BidiagonalEnsemble, seed: number): Chain {
+export function bidiagonal(
+  machine: Machine,
+  { size, fullSize, samples }: BidiagonalEnsemble,
+  seed: number,
+): Tridiagonal {
   const { kernels } = machine;
-  const { links, start, work } = allocateChain(machine, size);
+  const { links, start, work } = allocateTridiagonal(machine, size);
   function sample(first: number): void {
     kernels.selectInstances(seed, first);
     kernels.drawBidiagonal(links, start, size, fullSize, samples, work);

@@ -1,6 +1,6 @@
 /** What the samplers have in common. */
-import { type Entries, sparseThreshold } from "../../engine/entries.js";
-import { VARIATES } from "../../engine/generator.js";
+import { type Entries, sparseThreshold } from "../../math/random/entries.js";
+import { VARIATES } from "../../math/random/generator.js";
 import type { Machine } from "./machine.js";
 
 /** Making one sets the kernels' operator. */

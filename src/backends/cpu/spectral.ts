@@ -1,10 +1,11 @@
 /** The samplers of matrices that are given by their eigenvalues. */
-import { STREAM } from "../../engine/generator.js";
-import type { Cloud, DiagonalEnsemble, NormalEnsemble, SpectraEnsemble } from "../../linear/ensemble.js";
-import { allocateChain, chainAs, LINK } from "./chains.js";
+
+import type { Cloud, DiagonalEnsemble, NormalEnsemble, SpectraEnsemble } from "../../math/linear/ensembles/ensemble.js";
+import { STREAM } from "../../math/random/generator.js";
 import { FORM, WORK } from "./kernels.js";
 import { type Machine, VECTOR } from "./machine.js";
 import { GAUSSIAN, type Sampler } from "./sampler.js";
+import { allocateTridiagonal, LINK, tridiagonalAs } from "./tridiagonal.js";
 
 export function drawStarts({ kernels }: Machine, start: number, size: number, copies: number): void {
   for (let copy = 0; copy < copies; copy++) {
@@ -52,20 +53,20 @@ export function normal(machine: Machine, { size, cloud }: NormalEnsemble, seed: 
 
 export function diagonal(machine: Machine, ensemble: DiagonalEnsemble, seed: number): Sampler {
   const { size } = ensemble;
-  const { links, start, work } = allocateChain(machine, size);
+  const { links, start, work } = allocateTridiagonal(machine, size);
   const draw = lineDrawer(machine, ensemble, links, work);
   function sample(first: number): void {
     machine.kernels.selectInstances(seed, first);
     draw();
     drawStarts(machine, start, size, 1);
   }
-  return chainAs("symmetric", machine, { links, start, work, length: size, reach: size, sample });
+  return tridiagonalAs("symmetric", machine, { links, start, work, length: size, reach: size, sample });
 }
 
 export function spectra(machine: Machine, ensemble: SpectraEnsemble, seed: number): Sampler {
   const { size, ranks, values, game } = ensemble;
   const length = (game ? 2 : 1) * size;
-  const { links, start, work } = allocateChain(machine, length);
+  const { links, start, work } = allocateTridiagonal(machine, length);
   function sample(first: number, count: number): void {
     machine.kernels.selectInstances(seed, first);
     drawStarts(machine, start, size, length / size);
@@ -79,5 +80,12 @@ export function spectra(machine: Machine, ensemble: SpectraEnsemble, seed: numbe
       }
     }
   }
-  return chainAs(game ? "chain" : "symmetric", machine, { links, start, work, length, reach: length, sample });
+  return tridiagonalAs(game ? "tridiagonal" : "symmetric", machine, {
+    links,
+    start,
+    work,
+    length,
+    reach: length,
+    sample,
+  });
 }

@@ -1,7 +1,8 @@
 /** The script of a worker thread: runs ranges of one job at a time, and answers each with a summary or with its values. */
-import type { Range } from "../../engine/backend.js";
-import { copySummary, emptySummary, SummaryTotal } from "../../engine/summary.js";
-import { InputError, messageOf } from "../../errors.js";
+
+import { InputError, messageOf } from "../../base/errors.js";
+import type { Range } from "../../math/job.js";
+import { copySummary, emptySummary, SummaryTotal } from "../../math/statistics/summary.js";
 import { type AnyJob, plantedJobsOf } from "../backend.js";
 import { Block, type BlockKernel } from "./block.js";
 import { krylovKernel, linearKernel } from "./linear.js";

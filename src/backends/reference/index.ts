@@ -1,11 +1,20 @@
 /** The plain f64 back end: one instance at a time, on the calling thread. */
-import type { Range, Runner } from "../../engine/backend.js";
-import { EXTREME, emptyUnpacked, packed, type Summary, SummaryTotal } from "../../engine/summary.js";
-import { addSums, emptyWeighted, isRare, SUM, SUMS_PER_CELL, type WeightedSums } from "../../engine/weighted.js";
-import { binOf, logRatio, ONE, squareRoot, type Wide } from "../../engine/wide.js";
-import type { PlantedJob } from "../../linear/job.js";
-import { type Pausable, pause, withPauses } from "../../pause.js";
+
+import { type Pausable, pause, withPauses } from "../../base/pause.js";
+import type { Range } from "../../math/job.js";
+import type { PlantedJob } from "../../math/linear/job.js";
+import { EXTREME, emptyUnpacked, packed, type Summary, SummaryTotal } from "../../math/statistics/summary.js";
+import {
+  addSums,
+  emptyWeighted,
+  isRare,
+  SUM,
+  SUMS_PER_CELL,
+  type WeightedSums,
+} from "../../math/statistics/weighted.js";
+import { binOf, logRatio, ONE, squareRoot, type Wide } from "../../math/statistics/wide.js";
 import { type AnyJob, type OpenBackend, plantedJobsOf } from "../backend.js";
+import type { Runner } from "../runner.js";
 import { krylovCells, linearCells, plantedCells } from "./linear.js";
 import { equilibriumCells, regretCells } from "./online.js";
 

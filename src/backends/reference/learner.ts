@@ -1,7 +1,8 @@
 /** One player in one run, in f64. The kernels draw the same noise from the same counters. */
-import { type Draws, STREAM, unitUniform } from "../../engine/generator.js";
-import { type Descent, type Hedge, type Leader, NOISE, type Player } from "../../online/job.js";
-import { type DrawOf, type RowReader, rowReader } from "../../online/program.js";
+
+import { type Descent, type Hedge, type Leader, NOISE, type Player } from "../../math/online/job.js";
+import { type DrawOf, type RowReader, rowReader } from "../../math/online/program.js";
+import { type Draws, STREAM, unitUniform } from "../../math/random/generator.js";
 
 export class Learner {
   /** Each action's losses so far, less the learner's own. These stay small where it matters, which suits f32. */

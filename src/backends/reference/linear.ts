@@ -1,13 +1,13 @@
-import { logRatio, squareRoot, toNumber, type Wide } from "../../engine/wide.js";
-import { adapt } from "../../linear/adaptive.js";
-import { type Instance, sampleInstance } from "../../linear/instance.js";
-import { type Curves, iterate } from "../../linear/iterate.js";
-import { type KrylovJob, type LinearJob, NEVER, type PlantedJob } from "../../linear/job.js";
-import { krylovColumns } from "../../linear/krylov.js";
-import type { Procedure } from "../../linear/procedure.js";
-import type { Space } from "../../linear/space.js";
-import { samplePlanted } from "../../linear/tails/instance.js";
-import type { Pausable } from "../../pause.js";
+import type { Pausable } from "../../base/pause.js";
+import { type Instance, sampleInstance } from "../../math/linear/ensembles/instance.js";
+import { type Curves, iterate } from "../../math/linear/iterate.js";
+import { type KrylovJob, type LinearJob, NEVER, type PlantedJob } from "../../math/linear/job.js";
+import { adapt } from "../../math/linear/krylov/adaptive.js";
+import { krylovColumns } from "../../math/linear/krylov/arnoldi.js";
+import type { Procedure } from "../../math/linear/procedure.js";
+import type { Space } from "../../math/linear/space.js";
+import { samplePlanted } from "../../math/linear/tails/instance.js";
+import { logRatio, squareRoot, toNumber, type Wide } from "../../math/statistics/wide.js";
 
 /** The cells of one instance. */
 export function* linearCells(job: LinearJob, index: number): Pausable<Wide[]> {

@@ -1,8 +1,9 @@
 /** The cells of one run of `regret` or `equilibrium`, in f64. */
-import { Draws, STREAM } from "../../engine/generator.js";
-import type { Wide } from "../../engine/wide.js";
-import { type Actions, type EquilibriumJob, type RegretJob, STABILITY_DRAWS } from "../../online/job.js";
-import type { Pausable } from "../../pause.js";
+
+import type { Pausable } from "../../base/pause.js";
+import { type Actions, type EquilibriumJob, type RegretJob, STABILITY_DRAWS } from "../../math/online/job.js";
+import { Draws, STREAM } from "../../math/random/generator.js";
+import type { Wide } from "../../math/statistics/wide.js";
 import { Learner } from "./learner.js";
 
 /** Every rule meets the same losses and the same uniform numbers, so a run compares them fairly. */

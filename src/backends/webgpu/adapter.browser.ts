@@ -1,4 +1,4 @@
-import { BackendError } from "../../errors.js";
+import { BackendError } from "../../base/errors.js";
 import type { FoundAdapter } from "./describe.js";
 
 /** The browser picks the adapter, so the caller must check whether it is a software one. */

@@ -1,7 +1,7 @@
 /** Finds an adapter through Dawn, the optional `webgpu` package. */
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { BackendError, messageOf } from "../../errors.js";
+import { BackendError, messageOf } from "../../base/errors.js";
 import type { FoundAdapter } from "./describe.js";
 
 const CHROMIUM_SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";

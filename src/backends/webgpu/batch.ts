@@ -1,6 +1,6 @@
 /** The buffers and commands of one batch of instances. It cuts work into short submissions, and checks each one. */
-import { messageOf } from "../../errors.js";
-import { unlessAborted } from "../../pause.js";
+import { messageOf } from "../../base/errors.js";
+import { unlessAborted } from "../../base/pause.js";
 import { type DeviceLease, WANTED_BUFFER_BYTES } from "./device.js";
 import { gpuError, lossOf, scoped } from "./errors.js";
 

@@ -1,5 +1,5 @@
 /** Cuts a range into batches that fit the device, and runs a program on each. */
-import type { Range } from "../../engine/backend.js";
+import type { Range } from "../../math/job.js";
 import { Batch, type Budget, MAX_WORKGROUPS } from "./batch.js";
 import { OutOfMemory } from "./errors.js";
 import type { Footprint, Program } from "./program.js";

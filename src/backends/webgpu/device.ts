@@ -1,6 +1,6 @@
 /** One device is kept between runs, since making it and compiling its pipelines take longer than a small job. */
 import { findAdapter } from "#adapter";
-import { BackendError, messageOf } from "../../errors.js";
+import { BackendError, messageOf } from "../../base/errors.js";
 import { type Description, describeAdapter } from "./describe.js";
 import { lossOf } from "./errors.js";
 

@@ -1,5 +1,5 @@
 /** WebGPU throws nothing when work fails: the work is skipped, and buffers read as zeros. These find out why. */
-import { type BackendError, Fault, GpuError } from "../../errors.js";
+import { type BackendError, Fault, GpuError } from "../../base/errors.js";
 
 const FILTERS: GPUErrorFilter[] = ["validation", "internal", "out-of-memory"];
 /** How two kinds of reason begin, so that `gpuError` can tell them from the rest. */

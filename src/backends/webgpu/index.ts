@@ -1,9 +1,11 @@
 /** The WebGPU back end: a job's program computes the values of a batch of instances, and the reducer bins them. */
-import type { Leading, Range, Runner, UseSummary } from "../../engine/backend.js";
-import { type Summary, SummaryTotal } from "../../engine/summary.js";
-import { plusWeighted, type WeightedSums } from "../../engine/weighted.js";
-import type { PlantedJob } from "../../linear/job.js";
+
+import type { Range } from "../../math/job.js";
+import type { PlantedJob } from "../../math/linear/job.js";
+import { type Summary, SummaryTotal } from "../../math/statistics/summary.js";
+import { plusWeighted, type WeightedSums } from "../../math/statistics/weighted.js";
 import { type AnyJob, type OpenBackend, plantedJobsOf } from "../backend.js";
+import type { Leading, Runner, UseSummary } from "../runner.js";
 import { type Budget, budgetOf } from "./batch.js";
 import { Batcher } from "./batcher.js";
 import type { DeviceLease } from "./device.js";

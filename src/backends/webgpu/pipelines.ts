@@ -1,4 +1,4 @@
-import { messageOf } from "../../errors.js";
+import { messageOf } from "../../base/errors.js";
 import { gpuError, lossOf, scoped } from "./errors.js";
 
 /** Numbers become WGSL's abstract integers, which fit any integer type. */

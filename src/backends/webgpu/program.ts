@@ -1,4 +1,4 @@
-import type { Range } from "../../engine/backend.js";
+import type { Range } from "../../math/job.js";
 import type { Batch } from "./batch.js";
 
 /** What one instance adds to a batch. It bounds the batch's size. */

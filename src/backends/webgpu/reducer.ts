@@ -6,18 +6,17 @@ import placesSource from "../../../shaders/reduce/places.wgsl?raw";
 import surveySource from "../../../shaders/reduce/survey.wgsl?raw";
 import windowsSource from "../../../shaders/reduce/windows.wgsl?raw";
 import wideSource from "../../../shaders/wide.wgsl?raw";
-import type { Range } from "../../engine/backend.js";
+import type { Range } from "../../math/job.js";
 import {
   EXTREME,
   emptyUnpacked,
-  MAX_KEY,
-  OCTAVES,
   packed,
   type Summary,
   SummaryTotal,
   type Unpacked,
   wordCount,
-} from "../../engine/summary.js";
+} from "../../math/statistics/summary.js";
+import { MAX_KEY, OCTAVES } from "../../math/statistics/wide.js";
 import { type Batch, MAX_WORKGROUPS } from "./batch.js";
 import { gpuError } from "./errors.js";
 import { type Constants, pipelineOf } from "./pipelines.js";

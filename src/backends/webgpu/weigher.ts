@@ -1,8 +1,8 @@
 /** Turns the values of planted instances into weighted sums: the host's side of shaders/reduce/weighted.wgsl. */
 import weightedSource from "../../../shaders/reduce/weighted.wgsl?raw";
 import wideSource from "../../../shaders/wide.wgsl?raw";
-import { addSums, emptyWeighted, NO_TERMS, QUANTITY, SUM, type WeightedSums } from "../../engine/weighted.js";
-import type { PlantedJob } from "../../linear/job.js";
+import type { PlantedJob } from "../../math/linear/job.js";
+import { addSums, emptyWeighted, NO_TERMS, QUANTITY, SUM, type WeightedSums } from "../../math/statistics/weighted.js";
 import { pipelineOf } from "./pipelines.js";
 import type { Footprint } from "./program.js";
 import { overflowIn, type ReadCells } from "./reducer.js";

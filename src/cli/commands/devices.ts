@@ -1,8 +1,8 @@
 /** `avgcase devices`. */
 import type { Command } from "commander";
-import { devices } from "../../index.js";
-import { devicesTable } from "../../report/devices.js";
-import { jsonText } from "../../report/json.js";
+import { devices } from "../../backends/choose.js";
+import { jsonText } from "../../io/json-text.js";
+import { devicesTable } from "../devices-table.js";
 
 export function addDevicesCommand(program: Command): void {
   program

@@ -1,10 +1,11 @@
 /** `avgcase merge <files>`. */
 import type { Command } from "commander";
-import { merge, type Shard } from "../../index.js";
+import { LIMITS } from "../../base/limits.js";
 import { nameOf } from "../../io/files.js";
 import { readJson } from "../../io/json.js";
-import { LIMITS } from "../../limits.js";
-import { taskReport } from "../../report/index.js";
+import type { Shard } from "../../runtime/saving/shards.js";
+import { merge } from "../../tasks/distributed.js";
+import { taskReport } from "../../tasks/views.js";
 import { addExamples } from "../help.js";
 import { addOutputFlags, perform } from "../perform.js";
 

@@ -1,14 +1,16 @@
 /** `avgcase plot <file>`: draws a saved result, and computes nothing. */
 import type { Command } from "commander";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../base/errors.js";
 import { checkWritable, nameOf, writeWhole } from "../../io/files.js";
 import { readJson } from "../../io/json.js";
-import { svg } from "../../io/outputs/figures.js";
-import { EXTENSIONS, outputFor } from "../../io/outputs/index.js";
-import type { Output } from "../../io/outputs/output.js";
-import type { Choices } from "../../plot/choices.js";
+import { openResult } from "../../tasks/open-result.js";
+import type { Choices } from "../../tasks/presentation/picture.js";
+import { taskReport } from "../../tasks/views.js";
 import { collect } from "../flags.js";
 import { addExamples } from "../help.js";
+import { svg } from "../outputs/figures.js";
+import { EXTENSIONS, outputFor } from "../outputs/index.js";
+import type { Output } from "../outputs/output.js";
 import { numberOrText } from "../values.js";
 
 export function addPlotCommand(program: Command, signal: AbortSignal): void {
@@ -27,11 +29,9 @@ export function addPlotCommand(program: Command, signal: AbortSignal): void {
   command.action(async (file: string, { out = [], ...choices }: Choices & { out?: string[] }) => {
     const outputs = out.map(outputFor);
     for (const path of out) await checkWritable(path, [file]);
-    const { openResult, reportFor } = await import("../../plot/results.js");
-    const { kind, result } = openResult(await readJson(file, signal), nameOf(file));
-    const report = reportFor(kind);
+    const { result } = openResult(await readJson(file, signal), nameOf(file));
     const render = (output: Output): Promise<Iterable<string>> =>
-      output.render(result, report, choices).catch((error) => {
+      output.render(result, taskReport, choices).catch((error) => {
         const isFlag = error instanceof InputError && error.field in choices;
         throw isFlag ? new InputError(`--${error.field}`, error.reason, { cause: error }) : error;
       });

@@ -1,8 +1,11 @@
 /** `avgcase replay <file> --instance N`. */
 import type { Command } from "commander";
-import { type EstimateSpec, type Options, type ReplayResult, replay } from "../../index.js";
 import { readSpec } from "../../io/spec-file.js";
-import { replayReport } from "../../report/replay.js";
+import type { Options } from "../../runtime/options.js";
+import type { EstimateSpec } from "../../tasks/estimate/spec.js";
+import { replayReport } from "../../tasks/replay/report.js";
+import type { ReplayResult } from "../../tasks/replay/run.js";
+import { replay } from "../../tasks/replay/run.js";
 import { addExamples } from "../help.js";
 import { addRunFlags, perform } from "../perform.js";
 import { numberOrText } from "../values.js";

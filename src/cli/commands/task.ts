@@ -1,18 +1,18 @@
 /** `avgcase estimate <kind>`, and likewise for each task: a spec made of flags. */
 import type { Command } from "commander";
-import { addFlags, flagName, readFlags } from "../flags.js";
+import { TASKS } from "../../tasks/registry.js";
+import type { Task } from "../../tasks/task.js";
+import { addFlags, flagFields, flagName, readFlags } from "../flags.js";
 import { addExamples, addGlossary } from "../help.js";
 import { type Choice, choicesOf, isRequired } from "../schema.js";
 import { addSpecFlags, performSpec } from "../spec.js";
-import { TASKS } from "../tasks/index.js";
-import { flagFields, type Task } from "../tasks/task.js";
 
 export function addTaskCommands(program: Command, signal: AbortSignal): void {
-  for (const task of TASKS) addTaskCommand(program, task, signal);
+  for (const [name, task] of Object.entries(TASKS)) addTaskCommand(program, name, task, signal);
 }
 
-function addTaskCommand(program: Command, task: Task, signal: AbortSignal): void {
-  const command = program.command(task.name).description(task.summary);
+function addTaskCommand(program: Command, name: string, task: Task, signal: AbortSignal): void {
+  const command = program.command(name).description(task.summary);
   const { problem } = task.schema.shape;
   const kinds = problem ? choicesOf(problem) : [];
   const problemFields = kinds.flatMap(({ fields }) => fields);
@@ -23,7 +23,7 @@ function addTaskCommand(program: Command, task: Task, signal: AbortSignal): void
     addGlossary(command, "Kinds of problem:", kinds.map(kindEntry));
   }
   addFlags(command, flagFields(task), "Job:");
-  addSpecFlags(command, { long: task.long ?? false });
+  addSpecFlags(command, { distributed: !!task.prepare });
   for (const [name, schema] of flagFields(task)) {
     const entries = choicesOf(schema).map(choiceEntry);
     if (entries.length > 0)
@@ -32,7 +32,7 @@ function addTaskCommand(program: Command, task: Task, signal: AbortSignal): void
   addExamples(command, task.examples);
 
   command.action(async () => {
-    const spec: Record<string, unknown> = { task: task.name, ...(await readFlags(command, flagFields(task), signal)) };
+    const spec: Record<string, unknown> = { task: name, ...(await readFlags(command, flagFields(task), signal)) };
     if (problem) {
       const [kind] = command.args;
       const own = kinds.find(({ name }) => name === kind)?.fields ?? [];

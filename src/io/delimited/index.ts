@@ -1,10 +1,10 @@
 /** Tables of numbers in delimited text, as spreadsheets, pandas, NumPy and R write them. */
-import { InputError } from "../../errors.js";
-import { formatCount, formatValue } from "../../format.js";
-import { LIMITS } from "../../limits.js";
-import type { Pausable } from "../../pause.js";
+import { InputError } from "../../base/errors.js";
+import { formatCount, formatValue } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
+import type { Pausable } from "../../base/pause.js";
+import type { NumberTable } from "../../base/reading.js";
 import type { Remarks } from "../remarks.js";
-import type { NumberTable } from "../table-file.js";
 import { DATE, findLayout, type Layout } from "./layout.js";
 import { complexParts, NOT_FINITE, NumberList } from "./numbers.js";
 import { findSeparator, hasMoreCells, type Row, rowsOf } from "./rows.js";

@@ -1,5 +1,5 @@
 /** Tells titles, the header and row names from the numbers, by the first rows of a table. */
-import { formatValue } from "../../format.js";
+import { formatValue } from "../../base/format.js";
 import { FORMS, type Remarks } from "../remarks.js";
 import { isWord } from "./numbers.js";
 import type { Row } from "./rows.js";

@@ -1,5 +1,5 @@
 /** Numbers as people and spreadsheets spell them, and the evidence for a file's decimal mark. */
-import { formatValue } from "../../format.js";
+import { formatValue } from "../../base/format.js";
 import type { Remarks } from "../remarks.js";
 
 type Mark = "." | ",";

@@ -1,5 +1,5 @@
 /** From a list of entries to compressed rows, in time and memory linear in the entries and the sides. */
-import type { SparseMatrix } from "../../matrix.js";
+import type { SparseMatrix } from "../../base/matrix.js";
 
 /** Indices count from 0. */
 export interface Entries {

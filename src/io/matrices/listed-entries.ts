@@ -1,7 +1,7 @@
 /** Sparse matrices as Octave saves them and as SciPy and MATLAB print them: a row, a column and a value on each line. */
-import { formatCount } from "../../format.js";
-import { LIMITS } from "../../limits.js";
-import type { SparseMatrix } from "../../matrix.js";
+import { formatCount } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
+import type { SparseMatrix } from "../../base/matrix.js";
 import type { Remarks } from "../remarks.js";
 import { compress } from "./compress.js";
 import { Scanner } from "./scanner.js";

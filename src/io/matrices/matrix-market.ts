@@ -1,9 +1,9 @@
 /** Matrix Market: a banner, comments, a size line, and an entry on each further line. */
 
-import { formatCount, formatList, formatValue } from "../../format.js";
-import { LIMITS } from "../../limits.js";
-import type { DenseMatrix, Matrix, SparseMatrix } from "../../matrix.js";
-import type { Pausable } from "../../pause.js";
+import { formatCount, formatList, formatValue } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
+import type { DenseMatrix, Matrix, SparseMatrix } from "../../base/matrix.js";
+import type { Pausable } from "../../base/pause.js";
 import type { Remarks } from "../remarks.js";
 import { compress, type Entries } from "./compress.js";
 import { Scanner } from "./scanner.js";

@@ -1,7 +1,7 @@
 /** Gambit's strategic form: the players, their strategies, and then the payoffs, or outcomes and a list of them. */
-import { formatCount, formatValue } from "../../format.js";
-import { LIMITS } from "../../limits.js";
-import type { Contents } from "../matrix-file.js";
+import { formatCount, formatValue } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
+import type { Contents } from "../../base/reading.js";
 import type { Remarks } from "../remarks.js";
 
 const STRING = /"(?:[^"\\]|\\.){0,10000}"/gs;

@@ -1,9 +1,9 @@
 /** NumPy's .npy: a magic string, a version, a Python dictionary, and the raw numbers (see `numpy.lib.format`). */
-import { InputError } from "../../errors.js";
-import { formatCount, formatValue } from "../../format.js";
-import { LIMITS } from "../../limits.js";
-import type { DenseMatrix } from "../../matrix.js";
-import type { Contents } from "../matrix-file.js";
+import { InputError } from "../../base/errors.js";
+import { formatCount, formatValue } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
+import type { DenseMatrix } from "../../base/matrix.js";
+import type { Contents } from "../../base/reading.js";
 import { faultOfShape } from "./size.js";
 
 type Read = (view: DataView, at: number, littleEndian: boolean) => number;
@@ -88,8 +88,8 @@ function readHeader(view: DataView, source: string, complex: boolean): Header {
     throw refuse(`the array has ${shape.length} dimensions; expected a vector, a matrix or a stack of matrices`);
   const fault = faultOfShape(shape, "dense");
   if (fault) throw refuse(fault);
-  if (shape.length === 3 && shape[0] > LIMITS.ownMatrices)
-    throw refuse(`${formatCount(shape[0])} matrices are past the limit of ${formatCount(LIMITS.ownMatrices)}`);
+  if (shape.length === 3 && shape[0] > LIMITS.userMatrices)
+    throw refuse(`${formatCount(shape[0])} matrices are past the limit of ${formatCount(LIMITS.userMatrices)}`);
   return {
     read: READERS[code],
     width: Number(given.slice(1)),

@@ -1,10 +1,10 @@
 /** NumPy's .npz, a zip archive of .npy files: one array, or the parts of a sparse matrix as SciPy's `save_npz` names them. */
 import { unzipSync } from "fflate";
-import { InputError, messageOf } from "../../errors.js";
-import { formatCount, formatList, formatValue } from "../../format.js";
-import { LIMITS } from "../../limits.js";
-import type { DenseMatrix, SparseMatrix } from "../../matrix.js";
-import type { Contents } from "../matrix-file.js";
+import { InputError, messageOf } from "../../base/errors.js";
+import { formatCount, formatList, formatValue } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
+import type { DenseMatrix, SparseMatrix } from "../../base/matrix.js";
+import type { Contents } from "../../base/reading.js";
 import { compress } from "./compress.js";
 import { parseNpy } from "./npy.js";
 import { faultOfShape } from "./size.js";

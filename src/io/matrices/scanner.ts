@@ -1,6 +1,6 @@
 /** Walks through lines of numbers separated by blanks, making no string for a line and few for numbers. */
-import { InputError } from "../../errors.js";
-import { formatValue } from "../../format.js";
+import { InputError } from "../../base/errors.js";
+import { formatValue } from "../../base/format.js";
 
 /** An enum is inlined by the bundler; constants would be loaded for each character. */
 enum Code {

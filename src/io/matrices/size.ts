@@ -1,5 +1,5 @@
-import { formatCount } from "../../format.js";
-import { LIMITS } from "../../limits.js";
+import { formatCount } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
 
 /** Why an array of the shape that a header claims cannot be held, if so. */
 export function faultOfShape(shape: number[], kind: "dense" | "sparse"): string | undefined {

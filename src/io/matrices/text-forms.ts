@@ -1,12 +1,11 @@
 /** Tells the text of other programs from a delimited table, for which much of it would pass. */
-import { formatValue } from "../../format.js";
-import { matrixOfRows } from "../../matrix.js";
-import type { Pausable } from "../../pause.js";
+import { formatValue } from "../../base/format.js";
+import { matrixOfRows } from "../../base/matrix.js";
+import type { Pausable } from "../../base/pause.js";
+import type { Contents, NumberTable } from "../../base/reading.js";
 import { parseTable } from "../delimited/index.js";
 import { parseJson } from "../json.js";
-import type { Contents } from "../matrix-file.js";
 import { FORMS, type Remarks } from "../remarks.js";
-import type { NumberTable } from "../table-file.js";
 import { parseListedEntries } from "./listed-entries.js";
 import { parseNfg } from "./nfg.js";
 

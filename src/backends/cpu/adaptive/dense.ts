@@ -1,8 +1,9 @@
 /** Square matrices that are kept whole. */
-import { Draws } from "../../../engine/generator.js";
-import type { HessenbergEnsemble, MatricesEnsemble, SquareEnsemble } from "../../../linear/ensemble.js";
-import { cornerOf, plantCorner } from "../../../linear/tails/outlier.js";
-import type { Outlier } from "../../../linear/tails/planting.js";
+
+import type { HessenbergEnsemble, MatricesEnsemble, SquareEnsemble } from "../../../math/linear/ensembles/ensemble.js";
+import { cornerOf, plantCorner } from "../../../math/linear/tails/outlier.js";
+import type { Outlier } from "../../../math/linear/tails/planting.js";
+import { Draws } from "../../../math/random/generator.js";
 import { PRECISE_FORM } from "../kernels.js";
 import type { Machine } from "../machine.js";
 import { GAUSSIAN, selectEntries } from "../sampler.js";

@@ -1,5 +1,5 @@
 /** Random variates from the f32 kernels. Each drawer has memory of its own, and gives a view of it. */
-import { STREAM } from "../../../engine/generator.js";
+import { STREAM } from "../../../math/random/generator.js";
 import type { Machine } from "../machine.js";
 import { GAUSSIAN } from "../sampler.js";
 import { padded } from "./operators.js";

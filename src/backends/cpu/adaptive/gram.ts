@@ -1,7 +1,8 @@
 /** G = XᵀX for a sampled X, made tridiagonal in f64 by the routes of `../gram.ts`. */
-import { STREAM } from "../../../engine/generator.js";
-import { noiseIn } from "../../../linear/exhaustion.js";
-import type { GramEnsemble } from "../../../linear/job.js";
+
+import type { GramEnsemble } from "../../../math/linear/job.js";
+import { noiseIn } from "../../../math/linear/krylov/exhaustion.js";
+import { STREAM } from "../../../math/random/generator.js";
 import { type Factor, gramVectors, PANEL_ROWS, plainFactor, startsOf, suitsLanczos } from "../gram.js";
 import { WORK } from "../kernels.js";
 import { type Machine, VECTOR } from "../machine.js";
@@ -47,7 +48,7 @@ export function householder(machine: Machine, ensemble: GramEnsemble, seed: numb
     if (lane === 0) addGrams();
     if (lane % 2 === 0) reduce(lane / 2);
     const { doubles } = machine;
-    operator.setChain(links / 8 + (lane % 2), 2);
+    operator.setTridiagonal(links / 8 + (lane % 2), 2);
     for (let i = 0; i < size; i++) {
       for (let copy = 0; copy < copies; copy++)
         operator.setStart(i, copy, doubles[(start + VECTOR * (size * copy + i)) / 8 + (lane % 2)]);
@@ -61,7 +62,7 @@ function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, links: 
   const { size, samples, entries } = ensemble;
   const [rows, columns, copies] = [padded(samples), padded(size), startsOf(ensemble)];
   const operator = new Banded(machine, ensemble, { rows: links, bands: 1, copies: 1, reached: 1 });
-  const [matrix, basis, chain] = [rows * columns, (links + 1) * copies * columns, 2 * links].map((count) =>
+  const [matrix, basis, tridiagonal] = [rows * columns, (links + 1) * copies * columns, 2 * links].map((count) =>
     machine.allocate(8 * count),
   );
   const drawRow = rowDrawer(machine, selectEntries(machine, entries), size, 1 / Math.sqrt(samples));
@@ -71,8 +72,12 @@ function lanczos(machine: Machine, ensemble: GramEnsemble, seed: number, links: 
     kernels.selectInstances(seed, first + lane);
     for (let copy = 0; copy < copies; copy++) doubles.set(drawStart(copy), basis / 8 + columns * copy);
     for (let row = 0; row < samples; row++) drawRow(row, matrix + 8 * columns * row);
-    operator.setStart(0, 0, kernels.preciseLanczos(matrix, rows, columns, copies, basis, chain, links, noiseIn("f64")));
-    operator.setChain(chain / 8, 1);
+    operator.setStart(
+      0,
+      0,
+      kernels.preciseLanczos(matrix, rows, columns, copies, basis, tridiagonal, links, noiseIn("f64")),
+    );
+    operator.setTridiagonal(tridiagonal / 8, 1);
     operator.drawFlat(seed, first + lane);
   }
   return { size: operator.size, load };

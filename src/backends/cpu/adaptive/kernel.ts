@@ -2,11 +2,12 @@
  * Conjugate gradients and GMRES, in f64 and on one instance at a time. In f32 they lose orthogonality far sooner, and so
  * fall behind. Only the random variates are f32: an operator is made from them in f64.
  */
-import { LENGTHENED, STALLED } from "../../../linear/adaptive.js";
-import type { Reach } from "../../../linear/engine.js";
-import { blurIn, noiseIn } from "../../../linear/exhaustion.js";
-import { cellsPerMethod, type LinearJob, type PlantedJob } from "../../../linear/job.js";
-import { keptVectors } from "../../../linear/procedure.js";
+
+import type { Reach } from "../../../math/linear/ensembles/engine.js";
+import { cellsPerMethod, type LinearJob, type PlantedJob } from "../../../math/linear/job.js";
+import { LENGTHENED, STALLED } from "../../../math/linear/krylov/adaptive.js";
+import { blurIn, noiseIn } from "../../../math/linear/krylov/exhaustion.js";
+import { keptVectors } from "../../../math/linear/procedure.js";
 import { type BlockKernel, placeOf } from "../block.js";
 import { linksSeen, reachesOf } from "../ensembles.js";
 import type { Machine } from "../machine.js";

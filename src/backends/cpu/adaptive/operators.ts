@@ -1,8 +1,9 @@
 /** The f64 operators of `assembly/adaptive/operator.ts`. Making one sets it, and its methods write one instance. */
-import { chi } from "../../../engine/chi.js";
-import { Draws } from "../../../engine/generator.js";
-import type { Ensemble } from "../../../linear/ensemble.js";
-import { FLAT_INDEX } from "../../../linear/instance.js";
+
+import type { Ensemble } from "../../../math/linear/ensembles/ensemble.js";
+import { FLAT_INDEX } from "../../../math/linear/ensembles/instance.js";
+import { chi } from "../../../math/random/chi.js";
+import { Draws } from "../../../math/random/generator.js";
 import { PRECISE_FORM } from "../kernels.js";
 import type { Machine } from "../machine.js";
 
@@ -74,7 +75,7 @@ export class Banded {
   }
 
   /** Takes each row's two entries in turn from `machine.doubles`, `stride` apart. The last row is joined to nothing. */
-  setChain(from: number, stride: number): void {
+  setTridiagonal(from: number, stride: number): void {
     const { doubles } = this.machine;
     for (let row = 0, at = from; row < this.rows; row++, at += 2 * stride)
       this.setRow(row, doubles[at], row + 1 < this.rows ? doubles[at + stride] : 0);

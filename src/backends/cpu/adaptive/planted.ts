@@ -1,10 +1,11 @@
 /** The operators of planted instances. Their weights come from `../tails`. */
-import { Draws } from "../../../engine/generator.js";
-import type { HessenbergEnsemble } from "../../../linear/ensemble.js";
-import type { GramEnsemble, PlantedJob } from "../../../linear/job.js";
-import type { Drawn } from "../../../linear/tails/edge.js";
-import { plantedEigenvalues } from "../../../linear/tails/instance.js";
-import { type Edge, levelOf, type Spike } from "../../../linear/tails/planting.js";
+
+import type { HessenbergEnsemble } from "../../../math/linear/ensembles/ensemble.js";
+import type { GramEnsemble, PlantedJob } from "../../../math/linear/job.js";
+import type { Drawn } from "../../../math/linear/tails/edge.js";
+import { plantedEigenvalues } from "../../../math/linear/tails/instance.js";
+import { type Edge, levelOf, type Spike } from "../../../math/linear/tails/planting.js";
+import { Draws } from "../../../math/random/generator.js";
 import { startsOf } from "../gram.js";
 import type { Machine } from "../machine.js";
 import { chooseLevels, type Lane, plantedFactor } from "../tails/spike.js";

@@ -1,20 +1,20 @@
 /** G = B Bᵀ for the banded factors of `linear/reduced.ts`. Formed in f32, it would lose its small eigenvalues. */
-import type { BandedEnsemble, BidiagonalEnsemble } from "../../../linear/ensemble.js";
+import type { BandedEnsemble, BidiagonalEnsemble } from "../../../math/linear/ensembles/ensemble.js";
 import type { Machine } from "../machine.js";
 import { chiDrawer, normalDrawer } from "./draws.js";
 import { Banded, type Loader } from "./operators.js";
 
 /**
- * Up to this many steps for each row, Lanczos makes the bands a chain, on which a step is four times cheaper. Rounding
- * then finds an eigenvalue twice, as it does on a game's two copies; a longer chain would find it more often than that.
+ * Up to this many steps for each row, Lanczos makes the bands a tridiagonal, on which a step is four times cheaper. Rounding
+ * then finds an eigenvalue twice, as it does on a game's two copies; a longer tridiagonal would find it more often than that.
  */
-const CHAIN_UNTIL_STEPS_PER_ROW = 0.5;
+const TRIDIAGONAL_UNTIL_STEPS_PER_ROW = 0.5;
 
 type Rows = Pick<Banded, "setRow" | "setStart">;
 
 export function banded(machine: Machine, ensemble: BandedEnsemble, seed: number, steps: number, links: number): Loader {
   const setBands = bandSetter(machine, ensemble, seed);
-  if (steps <= CHAIN_UNTIL_STEPS_PER_ROW * ensemble.fullSize) return unbanded(machine, ensemble, links, setBands);
+  if (steps <= TRIDIAGONAL_UNTIL_STEPS_PER_ROW * ensemble.fullSize) return unbanded(machine, ensemble, links, setBands);
   const operator = new Banded(machine, ensemble, { rows: ensemble.size, bands: 2, copies: 2, reached: 2 });
   return { size: operator.size, load: (first, lane) => setBands(first, lane, operator) };
 }
@@ -52,7 +52,7 @@ function bandSetter(machine: Machine, { size: rows, fullSize, samples }: BandedE
 function unbanded(machine: Machine, ensemble: BandedEnsemble, links: number, setBands: BandSetter): Loader {
   const { size } = ensemble;
   const operator = new Banded(machine, ensemble, { rows: links, bands: 1, copies: 1, reached: 1 });
-  const [bands, start, chain, work] = [3 * size, 2 * (size + 2), 2 * links, 4 * (size + 2)].map((count) =>
+  const [bands, start, tridiagonal, work] = [3 * size, 2 * (size + 2), 2 * links, 4 * (size + 2)].map((count) =>
     machine.vectors(count),
   );
   const halves = [0, 1].map(
@@ -71,10 +71,10 @@ function unbanded(machine: Machine, ensemble: BandedEnsemble, links: number, set
   function load(first: number, lane: number): void {
     if (lane % 2 === 0) {
       for (const [half, rows] of halves.entries()) setBands(first, lane + half, rows);
-      machine.kernels.unband(bands, start, size, chain, links, work, true);
+      machine.kernels.unband(bands, start, size, tridiagonal, links, work, true);
     }
     operator.setStart(0, 0, 1);
-    operator.setChain(chain / 8 + (lane % 2), 2);
+    operator.setTridiagonal(tridiagonal / 8 + (lane % 2), 2);
   }
   return { size: operator.size, load };
 }

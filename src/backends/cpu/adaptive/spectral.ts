@@ -1,6 +1,6 @@
 /** Matrices that are given by their eigenvalues. Those are worked out in f64, since f32 would merge close ones and lose small ones. */
-import { betaDegrees, pointOfCloud, pointOfLine } from "../../../linear/eigenvalues.js";
-import type { DiagonalEnsemble, NormalEnsemble, SpectraEnsemble } from "../../../linear/ensemble.js";
+import { betaDegrees, pointOfCloud, pointOfLine } from "../../../math/linear/ensembles/eigenvalues.js";
+import type { DiagonalEnsemble, NormalEnsemble, SpectraEnsemble } from "../../../math/linear/ensembles/ensemble.js";
 import { PRECISE_FORM } from "../kernels.js";
 import type { Machine } from "../machine.js";
 import { chiDrawer, startDrawer, wordDrawer } from "./draws.js";

@@ -1,4 +1,4 @@
-/** The eigenvalues of four instances, as `linear/eigenvalues.ts` draws them. Real ones go on the diagonal of a chain. */
+/** The eigenvalues of four instances, as `linear/eigenvalues.ts` draws them. Real ones go on the diagonal of a tridiagonal. */
 import { prepareChis, storeChi } from "./chi";
 import { exp, ordinaryLog } from "./online/functions";
 import { wordsAcross } from "./random";
@@ -35,18 +35,18 @@ export function drawListed(into: usize, stride: usize, count: i32, list: usize, 
   }
 }
 
-export function drawUniform(chain: usize, count: i32, min: f32, width: f32): void {
-  for (let k = 0; k < count; k++) v128.store(chain + 2 * V * k, mad(splat(min), splat(width), draw(k)));
+export function drawUniform(tridiagonal: usize, count: i32, min: f32, width: f32): void {
+  for (let k = 0; k < count; k++) v128.store(tridiagonal + 2 * V * k, mad(splat(min), splat(width), draw(k)));
 }
 
-export function drawExponential(chain: usize, count: i32): void {
-  for (let k = 0; k < count; k++) v128.store(chain + 2 * V * k, f32x4.neg(ordinaryLog(draw(k))));
+export function drawExponential(tridiagonal: usize, count: i32): void {
+  for (let k = 0; k < count; k++) v128.store(tridiagonal + 2 * V * k, f32x4.neg(ordinaryLog(draw(k))));
 }
 
 /** Bounds an exponent of the odds, so that no eigenvalue is subnormal. */
 const LONGEST_ODDS: f32 = 44;
 
-export function drawBeta(chain: usize, count: i32, min: f32, width: f32, a: f64, b: f64, work: usize): void {
+export function drawBeta(tridiagonal: usize, count: i32, min: f32, width: f32, a: f64, b: f64, work: usize): void {
   prepareChis(work, count);
   for (let k = 0; k < count; k++) {
     storeChi(CHI, work, k, 0, 2 * a + 2);
@@ -55,6 +55,6 @@ export function drawBeta(chain: usize, count: i32, min: f32, width: f32, a: f64,
     const second = mul(ordinaryLog(unitUniform(v128.load(WORDS, 16))), splat(<f32>(1 / b)));
     const ratio = f32x4.div(v128.load(CHI, 16), v128.load(CHI));
     const odds = mul(mul(ratio, ratio), exp(f32x4.pmin(sub(second, first), splat(LONGEST_ODDS))));
-    v128.store(chain + 2 * V * k, add(splat(min), f32x4.div(splat(width), add(splat(1), odds))));
+    v128.store(tridiagonal + 2 * V * k, add(splat(min), f32x4.div(splat(width), add(splat(1), odds))));
   }
 }

@@ -66,7 +66,8 @@ export function addGram(gram: usize, panel: usize, blocks: usize, rows: usize, i
   else addTiles<f32>(gram, panel, blocks, rows, isFirst);
 }
 
-/** Adds to the diagonal of a chain. */
-export function addRidge(chain: usize, links: usize, ridge: f32): void {
-  for (let at = chain; at < chain + 2 * V * links; at += 2 * V) v128.store(at, add(v128.load(at), splat(ridge)));
+/** Adds to the diagonal of a tridiagonal. */
+export function addRidge(tridiagonal: usize, links: usize, ridge: f32): void {
+  for (let at = tridiagonal; at < tridiagonal + 2 * V * links; at += 2 * V)
+    v128.store(at, add(v128.load(at), splat(ridge)));
 }

@@ -90,7 +90,7 @@ function advance<T>(row: usize, i: usize, tau: v128, work: usize): v128 {
   return squares;
 }
 
-function reduce<T>(gram: usize, size: usize, scale: T, chain: usize, starts: usize, work: usize): void {
+function reduce<T>(gram: usize, size: usize, scale: T, tridiagonal: usize, starts: usize, work: usize): void {
   const second = starts + V * size;
   memory.fill(work, 0, RECORD * size);
   for (let j: usize = 0; j < size; j++) {
@@ -101,14 +101,14 @@ function reduce<T>(gram: usize, size: usize, scale: T, chain: usize, starts: usi
   for (let i = size - 1; ; i--) {
     const own = work + RECORD * i;
     const squares = advance<T>(gramRow(gram, i), i, tau, work);
-    v128.store(chain + 2 * V * i, mul<T>(v128.load(own, NEXT), v128.splat<T>(scale)));
+    v128.store(tridiagonal + 2 * V * i, mul<T>(v128.load(own, NEXT), v128.splat<T>(scale)));
     v128.store(starts + V * i, v128.load(own, FIRST));
     v128.store(second + V * i, v128.load(own, SECOND));
     if (i === 0) break;
     const last = v128.load(own - RECORD, NEXT);
     const norm = v128.or(v128.sqrt<T>(squares), v128.and(last, v128.splat<T>(-0.0)));
     v128.store(own - RECORD, add<T>(last, norm), NEXT);
-    v128.store(chain + 2 * V * i - V, mul<T>(norm, v128.splat<T>(-scale)));
+    v128.store(tridiagonal + 2 * V * i - V, mul<T>(norm, v128.splat<T>(-scale)));
     // A row of zeros, as sign matrices can have, needs no reflection.
     tau = v128.and(
       v128.div<T>(v128.splat<T>(1), mad<T>(squares, last, norm)),
@@ -118,19 +118,19 @@ function reduce<T>(gram: usize, size: usize, scale: T, chain: usize, starts: usi
     v128.store(own, splat(0), NEXT);
     for (let j: usize = 0; j < i; j += 2) sweepPair<T>(gramRow(gram, j), gramRow(gram, j + 1), work, work + RECORD * j);
   }
-  memory.copy(chain + 2 * V * size, chain, 2 * V * size);
+  memory.copy(tridiagonal + 2 * V * size, tridiagonal, 2 * V * size);
 }
 
-/** Writes scale·G to `chain` twice over, once for each start vector; see `operators.ts` for a chain's layout. */
+/** Writes scale·G to `tridiagonal` twice over, once for each start vector; see `operators.ts` for a tridiagonal's layout. */
 export function tridiagonalise(
   gram: usize,
   size: usize,
   scale: f64,
-  chain: usize,
+  tridiagonal: usize,
   starts: usize,
   work: usize,
   inF64: bool,
 ): void {
-  if (inF64) reduce<f64>(gram, size, scale, chain, starts, work);
-  else reduce<f32>(gram, size, <f32>scale, chain, starts, work);
+  if (inF64) reduce<f64>(gram, size, scale, tridiagonal, starts, work);
+  else reduce<f32>(gram, size, <f32>scale, tridiagonal, starts, work);
 }

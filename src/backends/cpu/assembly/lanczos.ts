@@ -2,7 +2,7 @@
  * Lanczos on two copies of XᵀX, for one instance whose rows lie across the lanes. X comes in panels of four rows, laid
  * out as [block of four columns][row]. `vectors` holds the current vector, the previous one and their product, each
  * with `stride` pairs of SIMD vectors, one for each copy. Least squares leaves the second copy zero.
- * Lost orthogonality is harmless to a table: polynomials of the chain still match those of a matrix within rounding of
+ * Lost orthogonality is harmless to a table: polynomials of the tridiagonal still match those of a matrix within rounding of
  * the true one (Greenbaum, 1989).
  */
 import { across, dot, mad, mul, splat, sub, V } from "./simd";
@@ -84,7 +84,7 @@ function addPanel(panel: usize, stride: usize, vector: usize, product: usize, is
   } while (at < end);
 }
 
-/** Writes one lane of link number `index` of a chain: `link` is the address of that lane's diagonal entry. */
+/** Writes one lane of link number `index` of a tridiagonal: `link` is the address of that lane's diagonal entry. */
 export function lanczosStep(
   matrix: usize,
   rows: usize,

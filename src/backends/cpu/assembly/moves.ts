@@ -1,5 +1,5 @@
 /** One row of a table, on one piece of the state; `../../f32-table.ts` has the formulas. */
-import { BANDED, CHAIN, data, form, measure, SYMMETRIC } from "./operators";
+import { BANDED, data, form, measure, SYMMETRIC, TRIDIAGONAL } from "./operators";
 import { add, flushed, mad, mul, SMALL, splat, V } from "./simd";
 
 export function move(x: usize, z: usize, g: usize, count: usize, row: usize, k: v128): void {
@@ -60,5 +60,5 @@ function cheapestSweep(x: usize, z: usize, count: usize, row: usize, k: v128, ki
 export function moveOnBands(x: usize, z: usize, count: usize, row: usize, k: v128): void {
   if (form === BANDED) cheapestSweep(x, z, count, row, k, BANDED);
   else if (form === SYMMETRIC) cheapestSweep(x, z, count, row, k, SYMMETRIC);
-  else cheapestSweep(x, z, count, row, k, CHAIN);
+  else cheapestSweep(x, z, count, row, k, TRIDIAGONAL);
 }

@@ -3,7 +3,7 @@ import { multiplyDense, multiplyTransposed } from "./dense";
 import { across, add, dot, mad, mul, splat, sub, V } from "./simd";
 
 /** A game's tridiagonal Gram matrix. Link i is its diagonal entry, then the entry that joins it to link i + 1. */
-export const CHAIN = 0;
+export const TRIDIAGONAL = 0;
 /** The real parts of a normal matrix's eigenvalues, then their imaginary parts. A vector is laid out likewise. */
 const NORMAL = 1;
 /** One instance across the lanes; see `dense.ts`. */
@@ -12,10 +12,10 @@ const DENSE = 2;
 export const BANDED = 3;
 /** Like `DENSE`, with zeros below the subdiagonal, and started at e₁. */
 export const HESSENBERG = 4;
-/** Laid out like `CHAIN`, but the symmetric operator itself. */
+/** Laid out like `TRIDIAGONAL`, but the symmetric operator itself. */
 export const SYMMETRIC = 5;
 
-export let form = CHAIN;
+export let form = TRIDIAGONAL;
 /** SIMD vectors in the start. */
 export let length: usize = 0;
 export let data: usize = 0;
@@ -55,12 +55,12 @@ export function isSingle(): bool {
 }
 
 export function isGram(): bool {
-  return form === CHAIN || form === BANDED;
+  return form === TRIDIAGONAL || form === BANDED;
 }
 
 /** A state is made of pieces of this many SIMD vectors. Those of a banded matrix end in a zero for each band. */
 export function pieceLength(): usize {
-  return form === BANDED ? length / 2 : form === CHAIN || form === SYMMETRIC ? length + 1 : length;
+  return form === BANDED ? length / 2 : form === TRIDIAGONAL || form === SYMMETRIC ? length + 1 : length;
 }
 
 function pieceCount(onHamiltonian: bool): usize {
@@ -75,7 +75,7 @@ export function stateBytes(onHamiltonian: bool): usize {
 export function reachedBy(row: usize, onHamiltonian: bool): usize {
   // A game's operator takes two rows to make one product with G.
   const products = onHamiltonian ? row : row / 2;
-  if (form === CHAIN) return min(length, reach + products);
+  if (form === TRIDIAGONAL) return min(length, reach + products);
   if (form === SYMMETRIC) return min(length, reach + (onHamiltonian ? 2 * row + 1 : row));
   if (form === BANDED) return min(length / 2 - 2, reach + 2 * products);
   return form === HESSENBERG && !onHamiltonian ? min(length, (reach + row + 3) / 4) : length;
@@ -184,7 +184,7 @@ function evaluateDense(x: usize, g: usize, count: usize, onHamiltonian: bool): v
 
 /** Writes the direction at x to g, and measures x. `moves.ts` fuses the commonest cases with a table's move. */
 export function evaluate(x: usize, g: usize, count: usize, onHamiltonian: bool): void {
-  if (form === CHAIN) {
+  if (form === TRIDIAGONAL) {
     evaluateGram(x, g, count, onHamiltonian, false);
   } else if (form === BANDED) {
     for (let at: usize = 0; at < V * length; at += (V * length) / 2)

@@ -37,12 +37,19 @@ export function drawBands(bands: usize, start: usize, size: i32, fullSize: f64, 
   }
 }
 
-/** Writes G = B Bᵀ of four instances as a chain, and the first entry of their start. */
-export function drawBidiagonal(chain: usize, start: usize, size: i32, fullSize: f64, samples: f64, work: usize): void {
+/** Writes G = B Bᵀ of four instances as a tridiagonal, and the first entry of their start. */
+export function drawBidiagonal(
+  tridiagonal: usize,
+  start: usize,
+  size: i32,
+  fullSize: f64,
+  samples: f64,
+  work: usize,
+): void {
   prepareChis(work, size);
   const scale = splat(<f32>(1 / Math.sqrt(samples)));
   let diagonalAbove = splat(0);
-  for (let i = 0, link = chain; i < size; i++, link += 2 * V) {
+  for (let i = 0, link = tridiagonal; i < size; i++, link += 2 * V) {
     storeChi(CHI, work, i, 0, samples - i);
     storeChi(i === 0 ? start : CHI + V, work, i, 1, fullSize - i);
     const diagonal = mul(scale, v128.load(CHI));

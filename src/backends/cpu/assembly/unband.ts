@@ -1,5 +1,5 @@
 /**
- * Lanczos on a `BANDED` matrix, with its two start vectors as one. The chain it makes has the same errors, and step t
+ * Lanczos on a `BANDED` matrix, with its two start vectors as one. The tridiagonal it makes has the same errors, and step t
  * reaches t of its links, against 4t rows of the bands.
  */
 import { add, mad, mul, splat, sub, V } from "./simd";
@@ -52,7 +52,7 @@ function subtract<T>(current: usize, next: usize, half: usize, rows: usize, weig
   return v128.sqrt<T>(add<T>(upper, lower));
 }
 
-function lanczos<T>(bands: usize, start: usize, size: usize, chain: usize, links: usize, work: usize): void {
+function lanczos<T>(bands: usize, start: usize, size: usize, tridiagonal: usize, links: usize, work: usize): void {
   const half = V * (size + 2);
   const zero = splat(0);
   // Neither vector is normalised: `scale` and `scaleBefore` would do that.
@@ -64,12 +64,12 @@ function lanczos<T>(bands: usize, start: usize, size: usize, chain: usize, links
   let scaleBefore = zero;
   for (let link: usize = 0; link < links; link++) {
     const rows = min(size, 2 * link + 4);
-    // Where the space runs out exactly, the rest of the chain is zero.
+    // Where the space runs out exactly, the rest of the tridiagonal is zero.
     const scale = v128.and(v128.div<T>(v128.splat<T>(1), norm), v128.gt<T>(norm, zero));
     const diagonal = mul<T>(scale, multiply<T>(bands, current, before, half, rows, scale, mul<T>(norm, scaleBefore)));
     norm = subtract<T>(current, before, half, rows, mul<T>(diagonal, scale));
-    v128.store(chain + 2 * V * link, diagonal);
-    v128.store(chain + 2 * V * link, norm, 16);
+    v128.store(tridiagonal + 2 * V * link, diagonal);
+    v128.store(tridiagonal + 2 * V * link, norm, 16);
     const next = before;
     before = current;
     current = next;
@@ -81,11 +81,11 @@ export function unband(
   bands: usize,
   start: usize,
   size: usize,
-  chain: usize,
+  tridiagonal: usize,
   links: usize,
   work: usize,
   inF64: bool,
 ): void {
-  if (inF64) lanczos<f64>(bands, start, size, chain, links, work);
-  else lanczos<f32>(bands, start, size, chain, links, work);
+  if (inF64) lanczos<f64>(bands, start, size, tridiagonal, links, work);
+  else lanczos<f32>(bands, start, size, tridiagonal, links, work);
 }

@@ -1,12 +1,13 @@
 /** `regret` and `equilibrium` on the CPU. */
-import { STREAM } from "../../../engine/generator.js";
-import { InputError } from "../../../errors.js";
-import type { EquilibriumJob, Losses, RegretJob, Rule } from "../../../online/job.js";
-import { hasDraws } from "../../../online/program.js";
+
+import { InputError } from "../../../base/errors.js";
+import type { EquilibriumJob, Losses, RegretJob, Rule } from "../../../math/online/job.js";
+import { hasDraws } from "../../../math/online/program.js";
+import { STREAM } from "../../../math/random/generator.js";
 import { type BlockKernel, placeOf } from "../block.js";
 import type { Machine } from "../machine.js";
 import { storeLosses } from "./program.js";
-import { storeActions, storeCourse, storeLearner } from "./records.js";
+import { storeActions, storeLearner, storeSetup } from "./records.js";
 
 function guessedBy(rule: Rule): Losses | undefined {
   return rule.kind === "leader" && typeof rule.guess === "object" ? rule.guess : undefined;
@@ -16,7 +17,7 @@ function guessedBy(rule: Rule): Losses | undefined {
 export function regretKernel(machine: Machine, job: RegretJob, cellStride: number, capacity: number): BlockKernel {
   const { kernels } = machine;
   const { count, coordinates } = job.actions;
-  const course = storeCourse(machine, job, cellStride);
+  const setup = storeSetup(machine, job, cellStride);
   const actions = storeActions(machine, job.actions);
   const stored: { f32?: number; f64?: number } = {};
   const fields = new Map<number, string>();
@@ -37,9 +38,9 @@ export function regretKernel(machine: Machine, job: RegretJob, cellStride: numbe
   const list = machine.store(Int32Array.from(separate));
 
   function run(first: number, runs: number, output: number): void {
-    for (const learner of shared) kernels.runShared(course, learner, work, first, runs, output);
+    for (const learner of shared) kernels.runShared(setup, learner, work, first, runs, output);
     if (separate.length === 0) return;
-    for (let i = 0; i < runs; i++) kernels.runRegret(course, list, separate.length, first + i, output + placeOf(i));
+    for (let i = 0; i < runs; i++) kernels.runRegret(setup, list, separate.length, first + i, output + placeOf(i));
   }
   return explainingFaults(machine, run, (losses, row, action) => {
     const reason = `${UNUSABLE} in round ${row + 1}, at point ${action + 1} of the grid's ${count}`;
@@ -48,7 +49,7 @@ export function regretKernel(machine: Machine, job: RegretJob, cellStride: numbe
 }
 
 export function equilibriumKernel(machine: Machine, job: EquilibriumJob, cellStride: number): BlockKernel {
-  const course = storeCourse(machine, job, cellStride);
+  const setup = storeSetup(machine, job, cellStride);
   const losses = job.players.map((player) => storeLosses(machine, player.losses, player.actions.count, "f32"));
   const [x, y] = job.players.map(({ actions, rule }, side) =>
     storeLearner(machine, {
@@ -61,7 +62,7 @@ export function equilibriumKernel(machine: Machine, job: EquilibriumJob, cellStr
   );
 
   function run(first: number, runs: number, output: number): void {
-    for (let i = 0; i < runs; i++) machine.kernels.runEquilibrium(course, x, y, first + i, output + placeOf(i));
+    for (let i = 0; i < runs; i++) machine.kernels.runEquilibrium(setup, x, y, first + i, output + placeOf(i));
   }
   return explainingFaults(machine, run, (faulty, row, action) => {
     const [i, j] = faulty === losses[0] ? [action, row] : [row, action];

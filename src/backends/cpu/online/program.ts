@@ -1,6 +1,6 @@
 /** Lays losses out for `assembly/online/losses.ts`: a table as it is, and a formula as steps on registers. */
-import type { BinaryName, UnaryName } from "../../../expression/operations.js";
-import type { Instruction, Losses, LossProgram } from "../../../online/job.js";
+import type { BinaryName, UnaryName } from "../../../math/expression/operations.js";
+import type { Instruction, Losses, LossProgram } from "../../../math/online/job.js";
 import { type Machine, VECTOR } from "../machine.js";
 
 /** Values that a step takes at once: two vectors. */

@@ -6,7 +6,7 @@ import {
   type RegretJob,
   type Rule,
   STABILITY_DRAWS,
-} from "../../../online/job.js";
+} from "../../../math/online/job.js";
 import type { Machine } from "../machine.js";
 import { padded, rowBytes } from "./program.js";
 
@@ -14,7 +14,7 @@ const RULES = ["leader", "hedge", "descent"];
 const GUESSES = ["none", "last", "mean", "own"];
 const NOISE_ROUNDS = 128;
 
-export function storeCourse(machine: Machine, job: RegretJob | EquilibriumJob, cellStride: number): number {
+export function storeSetup(machine: Machine, job: RegretJob | EquilibriumJob, cellStride: number): number {
   const recorded = machine.store(Int32Array.of(...job.recorded, 0));
   const words = Int32Array.of(0, 0, job.rounds, recorded, cellStride);
   new Float64Array(words.buffer, 0, 1)[0] = job.seed;

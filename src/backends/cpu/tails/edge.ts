@@ -1,6 +1,5 @@
 /** Matrices with one eigenvalue planted near the edge of its law; `linear/tails/edge.ts` defines them. */
-import { Draws, STREAM, VARIATES } from "../../../engine/generator.js";
-import { fromLog, type Wide } from "../../../engine/wide.js";
+
 import {
   type Drawn,
   eigenvalueAt,
@@ -8,12 +7,14 @@ import {
   plantEdge,
   spectrumOf,
   toUnitInterval,
-} from "../../../linear/tails/edge.js";
-import type { Edge } from "../../../linear/tails/planting.js";
-import { allocateChain, chainAs, LINK } from "../chains.js";
+} from "../../../math/linear/tails/edge.js";
+import type { Edge } from "../../../math/linear/tails/planting.js";
+import { Draws, STREAM, VARIATES } from "../../../math/random/generator.js";
+import { fromLog, type Wide } from "../../../math/statistics/wide.js";
 import { FORM, WORK } from "../kernels.js";
 import type { Machine } from "../machine.js";
 import { drawStarts, lineDrawer } from "../spectral.js";
+import { allocateTridiagonal, LINK, tridiagonalAs } from "../tridiagonal.js";
 import type { Planter } from "./planter.js";
 
 /** Draws the plain coordinates of four instances, and gives those of one of them. */
@@ -21,7 +22,7 @@ function coordinateDrawer(machine: Machine, ensemble: Drawn, axes: number): () =
   const { size } = ensemble;
   const law = spectrumOf(ensemble);
   const blocks = Math.ceil(size / 4);
-  const { links, work } = allocateChain(machine, 4 * blocks);
+  const { links, work } = allocateTridiagonal(machine, 4 * blocks);
   const coordinates = Array.from({ length: axes }, () => new Float64Array(size));
   function reader(
     place: (axis: number, k: number) => number,
@@ -62,7 +63,7 @@ export function nearEdge(machine: Machine, ensemble: Drawn, edge: Edge, seed: nu
   const inPlane = ensemble.form === "normal";
   const length = inPlane ? 2 * size : size;
   const drawCoordinates = coordinateDrawer(machine, ensemble, edge.proposals.length);
-  const { links, start } = allocateChain(machine, length);
+  const { links, start } = allocateTridiagonal(machine, length);
   const work = machine.vectors(WORK * (length + 1));
   const weights: Wide[] = [];
   function sample(first: number, count: number): void {
@@ -81,7 +82,7 @@ export function nearEdge(machine: Machine, ensemble: Drawn, edge: Edge, seed: nu
     drawStarts(machine, start, size, length / size);
   }
   if (!inPlane)
-    return { ...chainAs("symmetric", machine, { links, start, work, length, reach: length, sample }), weights };
+    return { ...tridiagonalAs("symmetric", machine, { links, start, work, length, reach: length, sample }), weights };
   machine.kernels.setOperator(FORM.normal, length, links, start, work, length);
   return { single: false, sample, weights };
 }

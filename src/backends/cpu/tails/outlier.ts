@@ -1,9 +1,10 @@
 /** Hessenberg matrices with a planted eigenvalue, one at a time; `linear/tails/outlier.ts` defines them. */
-import { Draws } from "../../../engine/generator.js";
-import { fromLog, type Wide } from "../../../engine/wide.js";
-import type { HessenbergEnsemble } from "../../../linear/ensemble.js";
-import { cornerOf, logWeightOf, plantCorner } from "../../../linear/tails/outlier.js";
-import type { Outlier } from "../../../linear/tails/planting.js";
+
+import type { HessenbergEnsemble } from "../../../math/linear/ensembles/ensemble.js";
+import { cornerOf, logWeightOf, plantCorner } from "../../../math/linear/tails/outlier.js";
+import type { Outlier } from "../../../math/linear/tails/planting.js";
+import { Draws } from "../../../math/random/generator.js";
+import { fromLog, type Wide } from "../../../math/statistics/wide.js";
 import type { Machine } from "../machine.js";
 import { hessenberg } from "../reduced.js";
 import type { Planter } from "./planter.js";

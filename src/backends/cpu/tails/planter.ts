@@ -1,4 +1,4 @@
-import type { Wide } from "../../../engine/wide.js";
+import type { Wide } from "../../../math/statistics/wide.js";
 import type { Sampler } from "../sampler.js";
 
 /** A sampler of planted instances. */

@@ -1,15 +1,16 @@
-/** Gram matrices with a planted direction, four at a time: each becomes a whole chain, which is weighed and then stepped on. */
-import { Draws, STREAM, VARIATES } from "../../../engine/generator.js";
-import { fromLog, type Wide } from "../../../engine/wide.js";
-import type { GramEnsemble, PlantedJob } from "../../../linear/job.js";
-import { type Bounded, rowLawOf } from "../../../linear/tails/bounded.js";
-import { f32Levels, LEVEL_FIELDS, type Level, levelOf, type Spike } from "../../../linear/tails/planting.js";
-import { logSum } from "../../../linear/tails/special.js";
-import { allocateChain, type Chain, chainAs, LINK, withRidge } from "../chains.js";
+/** Gram matrices with a planted direction, four at a time: each becomes a whole tridiagonal, which is weighed and then stepped on. */
+
+import type { GramEnsemble, PlantedJob } from "../../../math/linear/job.js";
+import { type Bounded, rowLawOf } from "../../../math/linear/tails/bounded.js";
+import { f32Levels, LEVEL_FIELDS, type Level, levelOf, type Spike } from "../../../math/linear/tails/planting.js";
+import { logSum } from "../../../math/linear/tails/special.js";
+import { Draws, STREAM, VARIATES } from "../../../math/random/generator.js";
+import { fromLog, type Wide } from "../../../math/statistics/wide.js";
 import { drawPlainRows, type Factor, householder, startsOf } from "../gram.js";
 import { type Machine, VECTOR } from "../machine.js";
 import { GAUSSIAN } from "../sampler.js";
 import { drawStarts } from "../spectral.js";
+import { allocateTridiagonal, LINK, type Tridiagonal, tridiagonalAs, withRidge } from "../tridiagonal.js";
 import type { Planter } from "./planter.js";
 
 /** What is known of an instance before its matrix is drawn. */
@@ -26,7 +27,7 @@ export function chooseLevels(lanes: Lane[], spike: Spike, seed: number, first: n
   }
 }
 
-/** @param seen The links that the methods see of a chain that starts at its first. */
+/** @param seen The links that the methods see of a tridiagonal that starts at its first. */
 export function spiked(machine: Machine, job: PlantedJob, spike: Spike, seen: number): Planter {
   const ensemble = job.ensemble as GramEnsemble;
   const lanes: Lane[] = [];
@@ -43,9 +44,11 @@ export function spiked(machine: Machine, job: PlantedJob, spike: Spike, seen: nu
   }
   const whole = { ...drawn, sample };
   const isShortened = spike.entries === "gaussian" && job.steps < ensemble.size;
-  const chain = isShortened ? shortened(machine, whole, seen) : whole;
+  const tridiagonal = isShortened ? shortened(machine, whole, seen) : whole;
   const sampler =
-    ensemble.form === "game" ? chainAs("chain", machine, chain) : withRidge(machine, chain, ensemble, job.seed);
+    ensemble.form === "game"
+      ? tridiagonalAs("tridiagonal", machine, tridiagonal)
+      : withRidge(machine, tridiagonal, ensemble, job.seed);
   return { ...sampler, weights };
 }
 
@@ -67,8 +70,8 @@ function likelihoodRatios(machine: Machine, spike: Spike, links: number, size: n
   };
 }
 
-function shortened(machine: Machine, long: Chain, length: number): Chain {
-  const { links, start, work } = allocateChain(machine, length);
+function shortened(machine: Machine, long: Tridiagonal, length: number): Tridiagonal {
+  const { links, start, work } = allocateTridiagonal(machine, length);
   function sample(first: number, count: number): void {
     long.sample(first, count);
     machine.kernels.shorten(long.links, long.start, long.length, links, start, length, long.work);
@@ -76,10 +79,10 @@ function shortened(machine: Machine, long: Chain, length: number): Chain {
   return { links, start, work, length, reach: 2, sample };
 }
 
-function gaussian(machine: Machine, ensemble: GramEnsemble, seed: number, lanes: Lane[]): Chain {
+function gaussian(machine: Machine, ensemble: GramEnsemble, seed: number, lanes: Lane[]): Tridiagonal {
   const { size, samples } = ensemble;
   const length = startsOf(ensemble) * size;
-  const { links, start, work } = allocateChain(machine, length);
+  const { links, start, work } = allocateTridiagonal(machine, length);
   function sample(first: number): void {
     machine.kernels.selectInstances(seed, first);
     machine.kernels.drawBidiagonal(links, start, size, size, samples, work);

@@ -1,9 +1,9 @@
 /** Runs a planted job in a memory of its own, and adds up its weighted cells. */
-import type { Range } from "../../../engine/backend.js";
-import { emptyWeighted, isRare, SUMS_PER_CELL, type WeightedSums } from "../../../engine/weighted.js";
-import type { HessenbergEnsemble } from "../../../linear/ensemble.js";
-import type { PlantedJob } from "../../../linear/job.js";
-import type { Drawn } from "../../../linear/tails/edge.js";
+import type { Range } from "../../../math/job.js";
+import type { HessenbergEnsemble } from "../../../math/linear/ensembles/ensemble.js";
+import type { PlantedJob } from "../../../math/linear/job.js";
+import type { Drawn } from "../../../math/linear/tails/edge.js";
+import { emptyWeighted, isRare, SUMS_PER_CELL, type WeightedSums } from "../../../math/statistics/weighted.js";
 import { type BlockKernel, GROUP_BYTES, overflowIn } from "../block.js";
 import { linksSeen, reachesOf } from "../ensembles.js";
 import { methodsKernel } from "../linear.js";

@@ -4,13 +4,13 @@ import bandsSource from "../../../../shaders/linear/bands.wgsl?raw";
 import bandedSource from "../../../../shaders/linear/operators/banded.wgsl?raw";
 import bidiagonalSource from "../../../../shaders/linear/operators/bidiagonal.wgsl?raw";
 import fiveBandsSource from "../../../../shaders/linear/operators/five-bands.wgsl?raw";
-import type { Range } from "../../../engine/backend.js";
-import type { LinearJob } from "../../../linear/job.js";
+import type { Range } from "../../../math/job.js";
+import type { LinearJob } from "../../../math/linear/job.js";
 import type { Batch } from "../batch.js";
-import { chainOperator } from "./chain.js";
 import { BLOCK_BYTES, blocksIn, DRAW_WORK, linearPipeline, MAX_THREADS, paramsOf } from "./kernel.js";
 import type { Route } from "./route.js";
 import { neighbourOperator } from "./steps.js";
+import { tridiagonalOperator } from "./tridiagonal.js";
 
 /** Multiply-adds to sample four rows. */
 const BLOCK_WORK = 32 * DRAW_WORK;
@@ -37,7 +37,7 @@ export async function bandedRoute(device: GPUDevice, job: LinearJob): Promise<Ro
   if (ensemble.form === "bidiagonal") {
     return {
       footprints: [footprint],
-      ...chainOperator(ensemble, ensemble.size, { gramSource: bidiagonalSource }),
+      ...tridiagonalOperator(ensemble, ensemble.size, { gramSource: bidiagonalSource }),
       sample,
     };
   }

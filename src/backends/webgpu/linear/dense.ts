@@ -4,10 +4,10 @@ import flatSource from "../../../../shaders/linear/flat.wgsl?raw";
 import denseSource from "../../../../shaders/linear/operators/dense.wgsl?raw";
 import sampleSource from "../../../../shaders/linear/sample.wgsl?raw";
 import tilesSource from "../../../../shaders/linear/tiles.wgsl?raw";
-import type { Range } from "../../../engine/backend.js";
-import type { Ensemble } from "../../../linear/ensemble.js";
-import type { LinearJob } from "../../../linear/job.js";
-import type { Target } from "../../../linear/table.js";
+import type { Range } from "../../../math/job.js";
+import type { Ensemble } from "../../../math/linear/ensembles/ensemble.js";
+import type { LinearJob } from "../../../math/linear/job.js";
+import type { Target } from "../../../math/linear/table.js";
 import type { Batch } from "../batch.js";
 import {
   BLOCK_BYTES,
@@ -20,11 +20,11 @@ import {
   samplesOf,
   stateBlocks,
 } from "./kernel.js";
-import type { Operator, Route, Sampler } from "./route.js";
+import type { Operator, Route, SamplingStage } from "./route.js";
 import { packedMatrices, uploaded } from "./upload.js";
 
 /** @param spareBytes For each instance, after all the matrices. */
-export async function sampledMatrices(device: GPUDevice, job: LinearJob, spareBytes = 0): Promise<Sampler> {
+export async function sampledMatrices(device: GPUDevice, job: LinearJob, spareBytes = 0): Promise<SamplingStage> {
   const { ensemble } = job;
   const [across, down] = [blocksIn(ensemble.size), blocksIn(samplesOf(ensemble))];
   const tiles = across * down;

@@ -1,10 +1,10 @@
 /** What the kernels of `estimate` share: the host's side of shaders/linear/common.wgsl. */
 import commonSource from "../../../../shaders/linear/common.wgsl?raw";
 import randomSource from "../../../../shaders/random.wgsl?raw";
-import type { Range } from "../../../engine/backend.js";
-import { splitWords } from "../../../engine/generator.js";
-import type { Ensemble } from "../../../linear/ensemble.js";
-import type { LinearJob } from "../../../linear/job.js";
+import type { Range } from "../../../math/job.js";
+import type { Ensemble } from "../../../math/linear/ensembles/ensemble.js";
+import type { LinearJob } from "../../../math/linear/job.js";
+import { splitWords } from "../../../math/random/generator.js";
 import { squaredTolerance } from "../../f32-table.js";
 import { type Batch, type Dispatch, MAX_DEPTH } from "../batch.js";
 import { type Constants, pipelineOf } from "../pipelines.js";
@@ -57,14 +57,14 @@ export function linearPipeline(
 export interface Settings {
   begin?: number;
   end?: number;
-  chainSize?: number;
+  tridiagonalSize?: number;
   storedSize?: number;
   rows?: number;
 }
 
 /** The struct Params. */
 export function paramsOf(job: LinearJob, range: Range, settings: Settings = {}): Uint32Array<ArrayBuffer> {
-  const { begin = 0, end = 0, chainSize = 0, storedSize = 0, rows = 0 } = settings;
+  const { begin = 0, end = 0, tridiagonalSize = 0, storedSize = 0, rows = 0 } = settings;
   const { ensemble } = job;
   const samples = samplesOf(ensemble);
   const fullSize = "fullSize" in ensemble ? ensemble.fullSize : ensemble.size;
@@ -78,7 +78,7 @@ export function paramsOf(job: LinearJob, range: Range, settings: Settings = {}):
     ...splitWords(range.first),
     ...[range.count, begin, end],
     ...[ensemble.size, samples, bitsOf(shift), bitsOf(scale)],
-    ...[chainSize, rows, bitsOf(mantissa), exponent, fullSize],
+    ...[tridiagonalSize, rows, bitsOf(mantissa), exponent, fullSize],
     // The struct is padded to a multiple of four words.
     ...[storedSize, 0, 0, 0],
   ]);

@@ -1,15 +1,15 @@
-/** Reduces a large Gram matrix to a short chain: the host's side of shaders/linear/lanczos.wgsl and stripes.wgsl. */
+/** Reduces a large Gram matrix to a short tridiagonal: the host's side of shaders/linear/lanczos.wgsl and stripes.wgsl. */
 import lanczosSource from "../../../../shaders/linear/lanczos.wgsl?raw";
 import stripesSource from "../../../../shaders/linear/stripes.wgsl?raw";
-import type { Range } from "../../../engine/backend.js";
-import type { LinearJob } from "../../../linear/job.js";
+import type { Range } from "../../../math/job.js";
+import type { LinearJob } from "../../../math/linear/job.js";
 import type { Batch } from "../batch.js";
 import type { Footprint } from "../program.js";
 import { type Team, teamOf } from "../team.js";
-import { chainBytes } from "./chain.js";
 import { sampledMatrices } from "./dense.js";
 import { BLOCK_BYTES, blocksIn, linearPipeline, paramsOf, samplesOf, TURN_DEPTH } from "./kernel.js";
-import type { Sampler } from "./route.js";
+import type { SamplingStage } from "./route.js";
+import { tridiagonalBytes } from "./tridiagonal.js";
 
 /** Of a row of tiles, in registers. */
 const TILES_TO_LANE = 4;
@@ -18,7 +18,7 @@ const SHORTEST_STRIPE = 16;
 
 /** Multiplies by the Gram matrix. It reads the matrices at binding 1 and the vectors at 2, and leaves a share for each stripe at 3. */
 export interface GramProduct {
-  matrices: Sampler;
+  matrices: SamplingStage;
   stripes: number;
   footprint: Footprint;
   multiply(batch: Batch, range: Range, buffers: Record<number, GPUBuffer>): Promise<void>;
@@ -52,13 +52,13 @@ export async function stripedProduct(device: GPUDevice, job: LinearJob): Promise
   return { matrices, stripes: STRIPES, footprint, multiply };
 }
 
-/** The first links are the same however long the chain is, so one chain serves every method. */
-export async function lanczosChains(
+/** The first links are the same however long the tridiagonal matrix is, so one serves every method. */
+export async function lanczosTridiagonals(
   device: GPUDevice,
   job: LinearJob,
-  chainSize: number,
+  tridiagonalSize: number,
   product: GramProduct,
-): Promise<Sampler> {
+): Promise<SamplingStage> {
   const { matrices, stripes } = product;
   const across = blocksIn(job.ensemble.size);
   const { sources, constants } = rowTeam(device, across);
@@ -72,24 +72,24 @@ export async function lanczosChains(
   async function sample(batch: Batch, range: Range, values: GPUBuffer): Promise<GPUBuffer> {
     const { count } = range;
     const sampled = await matrices.sample(batch, range, values);
-    const chains = batch.storage(chainBytes(job.ensemble, chainSize) * count);
+    const tridiagonals = batch.storage(tridiagonalBytes(job.ensemble, tridiagonalSize) * count);
     const [vectors, earlier, shares] = [1, 1, stripes].map((copies) => batch.storage(copies * vectorBytes * count));
     // A product is spread over many workgroups, and only the end of a dispatch waits for them all.
     for (let begin = 0; ; begin++) {
       await batch.dispatch({
         pipeline,
-        params: paramsOf(job, range, { begin, chainSize }),
-        buffers: { 1: chains, 2: vectors, 3: shares, 4: earlier },
+        params: paramsOf(job, range, { begin, tridiagonalSize }),
+        buffers: { 1: tridiagonals, 2: vectors, 3: shares, 4: earlier },
         workgroups: [Math.ceil(count / constants.GROUP)],
         work: work * count,
         depth: work + TURN_DEPTH,
       });
-      if (begin === chainSize) return chains;
+      if (begin === tridiagonalSize) return tridiagonals;
       await product.multiply(batch, range, { 1: sampled, 2: vectors, 3: shares });
     }
   }
 
-  const bytes = Math.max(chainBytes(job.ensemble, chainSize), stripes * vectorBytes);
+  const bytes = Math.max(tridiagonalBytes(job.ensemble, tridiagonalSize), stripes * vectorBytes);
   const footprint = { bytes, work, workgroups: 1 / constants.GROUP };
   return { footprints: [...matrices.footprints, product.footprint, footprint], sample };
 }

@@ -1,8 +1,8 @@
 /** The numbers of an ensemble's law: the host's side of the struct Law in shaders/linear/common.wgsl. */
-import type { Range } from "../../../engine/backend.js";
-import { type Entries, sparseThreshold } from "../../../engine/entries.js";
-import { VARIATES } from "../../../engine/generator.js";
-import type { Cloud, Ensemble, Line } from "../../../linear/ensemble.js";
+import type { Range } from "../../../math/job.js";
+import type { Cloud, Ensemble, Line } from "../../../math/linear/ensembles/ensemble.js";
+import { type Entries, sparseThreshold } from "../../../math/random/entries.js";
+import { VARIATES } from "../../../math/random/generator.js";
 
 const LAW_WORDS = 12;
 

@@ -1,8 +1,8 @@
 /** Compares methods on each instance: the host's side of shaders/linear/pairs.wgsl. */
 import pairsSource from "../../../../shaders/linear/pairs.wgsl?raw";
 import wideSource from "../../../../shaders/wide.wgsl?raw";
-import { OCTAVES } from "../../../engine/summary.js";
-import type { LinearJob } from "../../../linear/job.js";
+import type { LinearJob } from "../../../math/linear/job.js";
+import { OCTAVES } from "../../../math/statistics/wide.js";
 import { pipelineOf } from "../pipelines.js";
 import type { Stepper } from "./frame.js";
 import { MAX_THREADS } from "./kernel.js";

@@ -3,20 +3,20 @@ import adaptiveSource from "../../../../shaders/linear/procedures/adaptive.wgsl?
 import krylovSource from "../../../../shaders/linear/procedures/krylov.wgsl?raw";
 import longSource from "../../../../shaders/linear/procedures/long.wgsl?raw";
 import turnsSource from "../../../../shaders/linear/procedures/turns.wgsl?raw";
-import type { Range } from "../../../engine/backend.js";
-import { LENGTHENED, STALLED } from "../../../linear/adaptive.js";
-import { blurIn, noiseIn } from "../../../linear/exhaustion.js";
-import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../../linear/job.js";
-import { type Adaptive, degreeOf } from "../../../linear/procedure.js";
-import type { LongTable, Target } from "../../../linear/table.js";
+import type { Range } from "../../../math/job.js";
+import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../../math/linear/job.js";
+import { LENGTHENED, STALLED } from "../../../math/linear/krylov/adaptive.js";
+import { blurIn, noiseIn } from "../../../math/linear/krylov/exhaustion.js";
+import { type Adaptive, degreeOf } from "../../../math/linear/procedure.js";
+import type { LongTable, Target } from "../../../math/linear/table.js";
 import type { Batch } from "../batch.js";
 import type { Constants } from "../pipelines.js";
 import { openFrame, type Stepper } from "./frame.js";
 import { dispatchLoop, paramsOf } from "./kernel.js";
 import type { Route } from "./route.js";
 
-/** The struct Ledger. */
-const LEDGER_BYTES = 20;
+/** The struct Scalars. */
+const SCALARS_BYTES = 20;
 /** Multiply-adds to read a kept block and use it. */
 const PASS_WORK = 8;
 /** The exponent of zero: below any other, and twice it still fits in an i32. */
@@ -115,7 +115,7 @@ async function openTurns(
     const { count } = range;
     const buffers: Record<number, GPUBuffer> = {
       4: batch.upload(Uint32Array.of(firstCell)),
-      5: batch.storage(LEDGER_BYTES * LANES * count),
+      5: batch.storage(SCALARS_BYTES * LANES * count),
       6: values,
       7: batch.workspace(keptBytes * count),
       ...ownBuffers?.(batch, LANES * count),
@@ -125,12 +125,12 @@ async function openTurns(
     const loop = { turns, turnWork, copies: count, barriers: cost.products + cost.sums };
     await dispatchLoop(batch, loop, (begin, end) => ({
       pipeline,
-      params: paramsOf(job, range, { begin, end, ...route.chain, rows: job.steps }),
+      params: paramsOf(job, range, { begin, end, ...route.tridiagonal, rows: job.steps }),
       buffers,
       workgroups: [Math.ceil(count / GROUP)],
     }));
   }
 
-  const bytes = Math.max(keptBytes, scratchBytes, LEDGER_BYTES * LANES);
+  const bytes = Math.max(keptBytes, scratchBytes, SCALARS_BYTES * LANES);
   return { footprint: { bytes, work: turnWork, workgroups: 1 / GROUP }, lanes: LANES, run };
 }

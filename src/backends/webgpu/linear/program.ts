@@ -1,6 +1,6 @@
 /** The programs for `estimate` and `fit`: a route samples the instances, and its methods then step on them. */
-import { type KrylovJob, type LinearJob, linearJob } from "../../../linear/job.js";
-import type { Adaptive } from "../../../linear/procedure.js";
+import { type KrylovJob, type LinearJob, linearJob } from "../../../math/linear/job.js";
+import type { Adaptive } from "../../../math/linear/procedure.js";
 import type { Program } from "../program.js";
 import type { Stepper } from "./frame.js";
 import { openPairs } from "./pairs.js";

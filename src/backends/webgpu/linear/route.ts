@@ -1,5 +1,5 @@
-import type { Range } from "../../../engine/backend.js";
-import type { Target } from "../../../linear/table.js";
+import type { Range } from "../../../math/job.js";
+import type { Target } from "../../../math/linear/table.js";
 import type { Batch } from "../batch.js";
 import type { Constants } from "../pipelines.js";
 import type { Footprint } from "../program.js";
@@ -20,8 +20,8 @@ export interface Operator {
 /** How an ensemble's instances reach the stepping kernel. */
 export interface Route {
   footprints: Footprint[];
-  /** The side of the chain that is stepped on, and of the stored one that it begins. */
-  chain?: { chainSize: number; storedSize: number };
+  /** The side of the tridiagonal that is stepped on, and of the stored one that it begins. */
+  tridiagonal?: { tridiagonalSize: number; storedSize: number };
   operator(on: Target): Operator;
   /** Dispatches the sampling, and gives the buffer that the operator reads at binding 1. Planted instances write their weights to `values`. */
   sample?(batch: Batch, range: Range, values: GPUBuffer): Promise<GPUBuffer>;
@@ -29,4 +29,4 @@ export interface Route {
   close?(): void;
 }
 
-export type Sampler = Required<Pick<Route, "footprints" | "sample">>;
+export type SamplingStage = Required<Pick<Route, "footprints" | "sample">>;

@@ -2,22 +2,22 @@
  * Chooses a method's route from the ensemble and that method alone. The route decides how sums are cut, so an instance
  * then has the same bits in any batch and beside any other methods.
  */
-import { ensembleFor, type Reach } from "../../../linear/engine.js";
-import type { Ensemble } from "../../../linear/ensemble.js";
-import type { LinearJob } from "../../../linear/job.js";
-import { degreeOf, type Procedure } from "../../../linear/procedure.js";
+import { ensembleFor, type Reach } from "../../../math/linear/ensembles/engine.js";
+import type { Ensemble } from "../../../math/linear/ensembles/ensemble.js";
+import type { LinearJob } from "../../../math/linear/job.js";
+import { degreeOf, type Procedure } from "../../../math/linear/procedure.js";
 import { bandedRoute } from "./banded.js";
-import { chainOperator, householderRoute } from "./chain.js";
 import { denseRoute } from "./dense.js";
 import { isGame } from "./kernel.js";
-import { lanczosChains, stripedProduct } from "./lanczos.js";
-import type { Route, Sampler } from "./route.js";
+import { lanczosTridiagonals, stripedProduct } from "./lanczos.js";
+import type { Route, SamplingStage } from "./route.js";
 import { drawnRoute, eigenvalueDraws, spectraRoute } from "./spectral.js";
+import { householderRoute, tridiagonalOperator } from "./tridiagonal.js";
 
 /** A longer row of the Gram matrix would not stay in a thread's registers. */
 const LARGEST_HOUSEHOLDER = 64;
-/** A chain is as long as the run, so stepping on it costs the square of the steps. */
-const LONGEST_LANCZOS_CHAIN = 2049;
+/** A tridiagonal is as long as the run, so stepping on it costs the square of the steps. */
+const LONGEST_LANCZOS_TRIDIAGONAL = 2049;
 const UNREDUCED = { banded: "game", bidiagonal: "squares", hessenberg: "square" } as const;
 
 export interface Routed {
@@ -31,15 +31,20 @@ export function router(device: GPUDevice, whole: LinearJob): (method: Procedure)
   const reachOf = (method: Procedure): Reach => ({ on: method.on, degree: degreeOf(method, whole.steps) });
   const storedSize = Math.max(...whole.methods.map((method) => lanczosSize(whole, method)));
   const bySize = new Map<number, Promise<Route>>();
-  let chains: Promise<Sampler> | undefined;
+  let tridiagonals: Promise<SamplingStage> | undefined;
 
   return async (method) => {
     const ensemble = reachedPart(whole.ensemble, reachOf(method));
     const job = { ...whole, ensemble };
-    const chainSize = lanczosSize(job, method);
-    if (chainSize > 0) {
-      chains ??= stripedProduct(device, job).then((product) => lanczosChains(device, job, storedSize, product));
-      return { job, route: { ...(await chains), ...chainOperator(ensemble, chainSize, { storedSize }) } };
+    const tridiagonalSize = lanczosSize(job, method);
+    if (tridiagonalSize > 0) {
+      tridiagonals ??= stripedProduct(device, job).then((product) =>
+        lanczosTridiagonals(device, job, storedSize, product),
+      );
+      return {
+        job,
+        route: { ...(await tridiagonals), ...tridiagonalOperator(ensemble, tridiagonalSize, { storedSize }) },
+      };
     }
     const route = bySize.get(ensemble.size) ?? directRoute(device, job);
     bySize.set(ensemble.size, route);
@@ -60,7 +65,7 @@ export function lanczosSize({ ensemble, steps }: LinearJob, method: Procedure): 
   const [products, degree] = [method.on === "operator" ? 1 : 2, degreeOf(method, steps)];
   // A game has A² = −G, and ‖F‖² = e·Ge. Least squares has A = G + ridge, and ‖F‖ = ‖Ae‖.
   const size = 1 + (isGame(ensemble) ? Math.ceil((products * degree) / 2) : products * (degree + 1));
-  return size <= LONGEST_LANCZOS_CHAIN ? size : 0;
+  return size <= LONGEST_LANCZOS_TRIDIAGONAL ? size : 0;
 }
 
 async function directRoute(device: GPUDevice, job: LinearJob): Promise<Route> {

@@ -1,10 +1,10 @@
 /** Runs tables on a route's operator: the host's side of shaders/linear/steps.wgsl. */
 import neighboursSource from "../../../../shaders/linear/operators/neighbours.wgsl?raw";
 import stepsSource from "../../../../shaders/linear/steps.wgsl?raw";
-import type { Range } from "../../../engine/backend.js";
-import { cellsPerMethod, type LinearJob } from "../../../linear/job.js";
-import type { Procedure } from "../../../linear/procedure.js";
-import type { Table } from "../../../linear/table.js";
+import type { Range } from "../../../math/job.js";
+import { cellsPerMethod, type LinearJob } from "../../../math/linear/job.js";
+import type { Procedure } from "../../../math/linear/procedure.js";
+import type { Table } from "../../../math/linear/table.js";
 import { f32Rows, ROW_WORDS } from "../../f32-table.js";
 import type { Batch } from "../batch.js";
 import { openFrame, type Stepper } from "./frame.js";
@@ -15,8 +15,8 @@ import type { Operator, Route } from "./route.js";
 const METHODS_TO_DISPATCH = 16;
 /** The edges of more lanes would not fit in the default 16 KiB of workgroup memory. */
 const MOST_NEIGHBOURS = 128;
-/** The struct Ledger. */
-const LEDGER_BYTES = 32;
+/** The struct Scalars. */
+const SCALARS_BYTES = 32;
 /** Multiply-adds to move and measure a block. */
 const BLOCK_WORK = 40;
 
@@ -62,7 +62,7 @@ export async function openStepper(
   const firstCells = Uint32Array.from(methods, (method) => method * cellsPerMethod(job.steps));
 
   const turnWork = frame.productWork + BLOCK_WORK * frame.blocks + 3 * frame.sumWork;
-  const stateBytes = 2 * vectorBytes + LANES * LEDGER_BYTES;
+  const stateBytes = 2 * vectorBytes + LANES * SCALARS_BYTES;
 
   async function run(batch: Batch, range: Range, values: GPUBuffer, matrices?: GPUBuffer): Promise<void> {
     const loop = { turns: rows + 2, turnWork, copies: range.count * methods.length };
@@ -77,7 +77,7 @@ export async function openStepper(
     if (scratchBytes > 0) buffers[2] = batch.storage(scratchBytes * loop.copies);
     await dispatchLoop(batch, loop, (begin, end) => ({
       pipeline,
-      params: paramsOf(job, range, { begin, end, ...route.chain, rows }),
+      params: paramsOf(job, range, { begin, end, ...route.tridiagonal, rows }),
       buffers,
       workgroups: [Math.ceil(range.count / GROUP), methods.length],
     }));

@@ -1,14 +1,17 @@
 /** What the user gave, kept on the device for all the batches of a job. */
-import type { MatricesEnsemble, SpectraEnsemble } from "../../../linear/ensemble.js";
+import type { MatricesEnsemble, SpectraEnsemble } from "../../../math/linear/ensembles/ensemble.js";
 import { gpuError, scoped } from "../errors.js";
 import { blocksIn } from "./kernel.js";
-import type { Route, Sampler } from "./route.js";
+import type { Route, SamplingStage } from "./route.js";
 
 /** GPUBufferUsage.STORAGE and COPY_DST, which are not globals in Node. */
 const USAGE = 128 | 8;
 
 /** The first batch uploads the numbers, so a job that fails to compile leaves nothing to destroy. */
-export function uploaded(device: GPUDevice, numbers: () => Float32Array<ArrayBuffer>): Sampler & Pick<Route, "close"> {
+export function uploaded(
+  device: GPUDevice,
+  numbers: () => Float32Array<ArrayBuffer>,
+): SamplingStage & Pick<Route, "close"> {
   let held: [GPUBuffer, Promise<string | undefined>] | undefined;
   async function sample(): Promise<GPUBuffer> {
     held ??= scoped(device, () => {

@@ -1,6 +1,6 @@
 /** Writes the WGSL that reads losses. Only names from this file and whole numbers reach the text; the rest is data. */
-import type { BinaryName, UnaryName } from "../../../expression/operations.js";
-import type { Instruction, Losses, LossProgram } from "../../../online/job.js";
+import type { BinaryName, UnaryName } from "../../../math/expression/operations.js";
+import type { Instruction, Losses, LossProgram } from "../../../math/online/job.js";
 
 /** The functions are in shaders/online/operations.wgsl. */
 const UNARY_TEXT: Record<UnaryName, (a: string) => string> = {

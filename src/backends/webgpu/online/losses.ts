@@ -1,5 +1,5 @@
 /** Losses as the kernels read them, in f32: a formula's numbers and columns, and then the rows, one after another. */
-import type { Losses } from "../../../online/job.js";
+import type { Losses } from "../../../math/online/job.js";
 import { gpuError } from "../errors.js";
 import { numbersOf } from "./formula.js";
 

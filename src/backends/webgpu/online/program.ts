@@ -1,7 +1,7 @@
 /** The program for `regret`, with a kernel for each rule, and for `equilibrium`, with one kernel for both players. */
-import type { Range } from "../../../engine/backend.js";
-import { splitWords } from "../../../engine/generator.js";
-import { type EquilibriumJob, type Losses, type RegretJob, STABILITY_DRAWS } from "../../../online/job.js";
+import type { Range } from "../../../math/job.js";
+import { type EquilibriumJob, type Losses, type RegretJob, STABILITY_DRAWS } from "../../../math/online/job.js";
+import { splitWords } from "../../../math/random/generator.js";
 import { type Batch, type Budget, MAX_DEPTH } from "../batch.js";
 import type { Program } from "../program.js";
 import { type Kernel, openKernel } from "./kernel.js";

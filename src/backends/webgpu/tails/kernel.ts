@@ -2,9 +2,9 @@
 import chiSource from "../../../../shaders/chi.wgsl?raw";
 import commonSource from "../../../../shaders/tails/common.wgsl?raw";
 import wideSource from "../../../../shaders/wide.wgsl?raw";
-import type { Range } from "../../../engine/backend.js";
-import type { LinearJob } from "../../../linear/job.js";
-import { cellsIn, type Proposal } from "../../../linear/tails/proposal.js";
+import type { Range } from "../../../math/job.js";
+import type { LinearJob } from "../../../math/linear/job.js";
+import { cellsIn, type Proposal } from "../../../math/linear/tails/proposal.js";
 import type { Batch } from "../batch.js";
 import { linearPipeline, paramsOf, type Settings } from "../linear/kernel.js";
 import type { Constants } from "../pipelines.js";

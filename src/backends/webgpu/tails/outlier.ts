@@ -1,9 +1,9 @@
 /** Hessenberg matrices with a planted eigenvalue: the host's side of shaders/tails/outlier.wgsl. */
 import outlierSource from "../../../../shaders/tails/outlier.wgsl?raw";
 import proposalSource from "../../../../shaders/tails/proposal.wgsl?raw";
-import type { HessenbergEnsemble } from "../../../linear/ensemble.js";
-import type { PlantedJob } from "../../../linear/job.js";
-import type { Outlier } from "../../../linear/tails/planting.js";
+import type { HessenbergEnsemble } from "../../../math/linear/ensembles/ensemble.js";
+import type { PlantedJob } from "../../../math/linear/job.js";
+import type { Outlier } from "../../../math/linear/tails/planting.js";
 import { denseOperator, sampledMatrices } from "../linear/dense.js";
 import { BLOCK_BYTES, DRAW_WORK, turnsToDispatch } from "../linear/kernel.js";
 import type { Route } from "../linear/route.js";

@@ -1,6 +1,6 @@
 /** The program for a planted job. Its route samples the instances and writes their weights; the methods step as ever. */
-import type { PlantedJob } from "../../../linear/job.js";
-import type { Procedure } from "../../../linear/procedure.js";
+import type { PlantedJob } from "../../../math/linear/job.js";
+import type { Procedure } from "../../../math/linear/procedure.js";
 import { linearProgram } from "../linear/program.js";
 import type { Route } from "../linear/route.js";
 import type { Program } from "../program.js";

@@ -1,4 +1,4 @@
-/** Chains from planted rows. A weight needs every eigenvalue, so the whole Gram matrix is stored and reduced. */
+/** Tridiagonals from planted rows. A weight needs every eigenvalue, so the whole Gram matrix is stored and reduced. */
 import boundedSource from "../../../../shaders/tails/bounded-rows.wgsl?raw";
 import gramSource from "../../../../shaders/tails/gram.wgsl?raw";
 import reflectSource from "../../../../shaders/tails/reflect.wgsl?raw";
@@ -7,9 +7,9 @@ import rowLawSource from "../../../../shaders/tails/row-law.wgsl?raw";
 import shiftedSource from "../../../../shaders/tails/shifted-rows.wgsl?raw";
 import spikeSource from "../../../../shaders/tails/spike.wgsl?raw";
 import sweepSource from "../../../../shaders/tails/sweep.wgsl?raw";
-import type { Range } from "../../../engine/backend.js";
-import type { PlantedJob } from "../../../linear/job.js";
-import type { Spike } from "../../../linear/tails/planting.js";
+import type { Range } from "../../../math/job.js";
+import type { PlantedJob } from "../../../math/linear/job.js";
+import type { Spike } from "../../../math/linear/tails/planting.js";
 import type { Batch } from "../batch.js";
 import { BLOCK_BYTES, blocksIn, copiesOf, DRAW_WORK, samplesOf } from "../linear/kernel.js";
 import type { Footprint } from "../program.js";
@@ -20,13 +20,13 @@ interface Plant<Filled extends string> {
   plant(batch: Batch, range: Range, buffers: Record<Filled | "levels" | "values", GPUBuffer>): Promise<void>;
 }
 
-export type PlantChains = Plant<"chains">;
+export type PlantTridiagonals = Plant<"tridiagonals">;
 
 const TILE_BYTES = 4 * BLOCK_BYTES;
 /** Multiply-adds to update a tile and multiply by it. */
 const TILE_WORK = 64;
 
-export async function chainsOfRows(device: GPUDevice, job: PlantedJob, spike: Spike): Promise<PlantChains> {
+export async function tridiagonalsOfRows(device: GPUDevice, job: PlantedJob, spike: Spike): Promise<PlantTridiagonals> {
   const { size } = job.ensemble;
   const [across, samples] = [blocksIn(size), samplesOf(job.ensemble)];
   const rowShape = { threads: samples, work: 2 * DRAW_WORK * size, bytes: BLOCK_BYTES * across * samples };
@@ -47,14 +47,14 @@ export async function chainsOfRows(device: GPUDevice, job: PlantedJob, spike: Sp
   ]);
   return {
     footprints: [...source.footprints, gram.footprint, reflect.footprint, sweep.footprint],
-    async plant(batch, range, { chains, levels, values }): Promise<void> {
+    async plant(batch, range, { tridiagonals, levels, values }): Promise<void> {
       const [rows, tiles, reflections] = [rowShape.bytes, gramShape.bytes, TILE_BYTES * across].map((bytes) =>
         batch.storage(bytes * range.count),
       );
       await source.plant(batch, range, { rows, levels, values });
       await gram.run(batch, range, { 1: rows, 2: tiles });
       for (let begin = 0; begin < size; begin++) {
-        await reflect.run(batch, range, { 1: chains, 2: tiles, 3: reflections }, { begin });
+        await reflect.run(batch, range, { 1: tridiagonals, 2: tiles, 3: reflections }, { begin });
         const threads = across - ((begin + 1) >> 2);
         if (begin + 1 < size)
           await sweep.run(batch, range, { 2: tiles, 3: reflections }, { begin, threads, work: TILE_WORK * threads });

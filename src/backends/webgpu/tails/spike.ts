@@ -1,18 +1,19 @@
-/** Gram matrices with a planted direction: each becomes a whole chain, which is weighed and then stepped on. */
-import productSource from "../../../../shaders/tails/chain-product.wgsl?raw";
+/** Gram matrices with a planted direction: each becomes a whole tridiagonal, which is weighed and then stepped on. */
+
 import gaussianSource from "../../../../shaders/tails/gaussian.wgsl?raw";
 import sphericalSource from "../../../../shaders/tails/spherical.wgsl?raw";
 import spikeSource from "../../../../shaders/tails/spike.wgsl?raw";
-import type { PlantedJob } from "../../../linear/job.js";
-import type { Procedure } from "../../../linear/procedure.js";
-import { f32Levels, type Spike } from "../../../linear/tails/planting.js";
-import { chainBytes, chainOperator } from "../linear/chain.js";
+import productSource from "../../../../shaders/tails/tridiagonal-product.wgsl?raw";
+import type { PlantedJob } from "../../../math/linear/job.js";
+import type { Procedure } from "../../../math/linear/procedure.js";
+import { f32Levels, type Spike } from "../../../math/linear/tails/planting.js";
 import { blocksIn, DRAW_WORK } from "../linear/kernel.js";
-import { lanczosChains } from "../linear/lanczos.js";
-import type { Route, Sampler } from "../linear/route.js";
+import { lanczosTridiagonals } from "../linear/lanczos.js";
+import type { Route, SamplingStage } from "../linear/route.js";
 import { lanczosSize } from "../linear/routing.js";
+import { tridiagonalBytes, tridiagonalOperator } from "../linear/tridiagonal.js";
 import { openKernel } from "./kernel.js";
-import { chainsOfRows, type PlantChains } from "./rows.js";
+import { type PlantTridiagonals, tridiagonalsOfRows } from "./rows.js";
 
 /** Multiply-adds for a link: to sample it, and for both contours. */
 const LINK_WORK = { sample: 8 * DRAW_WORK, weigh: 1500 };
@@ -24,20 +25,20 @@ export function spikeRoutes(device: GPUDevice, job: PlantedJob, spike: Spike): (
     return size < ensemble.size ? size : 0;
   }
   const storedSize = Math.max(...job.methods.map(shortSize));
-  const whole = wholeChains(device, job, spike);
-  let short: Promise<Sampler> | undefined;
+  const whole = wholeTridiagonals(device, job, spike);
+  let short: Promise<SamplingStage> | undefined;
   return async (method) => {
-    const chainSize = shortSize(method);
-    if (chainSize === 0) return { ...(await whole), ...chainOperator(ensemble, ensemble.size) };
+    const tridiagonalSize = shortSize(method);
+    if (tridiagonalSize === 0) return { ...(await whole), ...tridiagonalOperator(ensemble, ensemble.size) };
     short ??= shortened(device, job, whole, storedSize);
-    return { ...(await short), ...chainOperator(ensemble, chainSize, { storedSize }) };
+    return { ...(await short), ...tridiagonalOperator(ensemble, tridiagonalSize, { storedSize }) };
   };
 }
 
-async function wholeChains(device: GPUDevice, job: PlantedJob, spike: Spike): Promise<Sampler> {
-  const bytes = chainBytes(job.ensemble, job.ensemble.size);
+async function wholeTridiagonals(device: GPUDevice, job: PlantedJob, spike: Spike): Promise<SamplingStage> {
+  const bytes = tridiagonalBytes(job.ensemble, job.ensemble.size);
   const [source, weigh] = await Promise.all([
-    spike.entries === "gaussian" ? gaussianChains(device, job) : chainsOfRows(device, job, spike),
+    spike.entries === "gaussian" ? gaussianTridiagonals(device, job) : tridiagonalsOfRows(device, job, spike),
     openKernel(device, job, [spikeSource, sphericalSource], {
       threads: 1,
       work: LINK_WORK.weigh * job.ensemble.size,
@@ -48,33 +49,33 @@ async function wholeChains(device: GPUDevice, job: PlantedJob, spike: Spike): Pr
   return {
     footprints: [...source.footprints, weigh.footprint],
     async sample(batch, range, values): Promise<GPUBuffer> {
-      const [chains, levels] = [batch.storage(bytes * range.count), batch.upload(packed)];
-      await source.plant(batch, range, { chains, levels, values });
-      await weigh.run(batch, range, { 1: chains, 6: values, 7: levels });
-      return chains;
+      const [tridiagonals, levels] = [batch.storage(bytes * range.count), batch.upload(packed)];
+      await source.plant(batch, range, { tridiagonals, levels, values });
+      await weigh.run(batch, range, { 1: tridiagonals, 6: values, 7: levels });
+      return tridiagonals;
     },
   };
 }
 
-async function gaussianChains(device: GPUDevice, job: PlantedJob): Promise<PlantChains> {
+async function gaussianTridiagonals(device: GPUDevice, job: PlantedJob): Promise<PlantTridiagonals> {
   const shape = { threads: blocksIn(job.ensemble.size), work: 4 * LINK_WORK.sample };
   const kernel = await openKernel(device, job, [spikeSource, gaussianSource], shape);
   return {
     footprints: [kernel.footprint],
-    plant: (batch, range, { chains, levels }) => kernel.run(batch, range, { 1: chains, 7: levels }),
+    plant: (batch, range, { tridiagonals, levels }) => kernel.run(batch, range, { 1: tridiagonals, 7: levels }),
   };
 }
 
-/** Lanczos from the start brings a whole chain back to the links that the steps reach. */
+/** Lanczos from the start brings a whole tridiagonal back to the links that the steps reach. */
 async function shortened(
   device: GPUDevice,
   job: PlantedJob,
-  whole: Promise<Sampler>,
-  chainSize: number,
-): Promise<Sampler> {
+  whole: Promise<SamplingStage>,
+  tridiagonalSize: number,
+): Promise<SamplingStage> {
   const shape = { threads: blocksIn(job.ensemble.size), work: 40 };
   const [matrices, product] = await Promise.all([whole, openKernel(device, job, [productSource], shape)]);
-  return lanczosChains(device, job, chainSize, {
+  return lanczosTridiagonals(device, job, tridiagonalSize, {
     matrices,
     stripes: 1,
     footprint: product.footprint,

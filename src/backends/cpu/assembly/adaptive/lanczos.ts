@@ -25,15 +25,15 @@ export function preciseLanczos(
   columns: usize,
   copies: usize,
   basis: usize,
-  chain: usize,
+  tridiagonal: usize,
   links: usize,
   noise: f64,
 ): f64 {
   const bytes = 8 * columns * copies;
   const norm = sqrt(dot(basis, basis, bytes));
   scale(basis, 1 / norm, bytes);
-  memory.fill(chain, 0, 16 * links);
-  for (let link = chain, x = basis; link < chain + 16 * links; link += 16, x += bytes) {
+  memory.fill(tridiagonal, 0, 16 * links);
+  for (let link = tridiagonal, x = basis; link < tridiagonal + 16 * links; link += 16, x += bytes) {
     const next = x + bytes;
     multiplyGram(matrix, rows, 8 * columns, bytes, x, next);
     const before = sqrt(dot(next, next, bytes));

@@ -21,7 +21,7 @@ export const STABILITY_DRAWS = 4;
 export const NOISE_ROUNDS = 128;
 
 @unmanaged
-export class Course {
+export class Setup {
   seed: f64;
   rounds: i32;
   /** i32, followed by a 0. */

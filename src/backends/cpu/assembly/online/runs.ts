@@ -3,7 +3,7 @@ import { selectInstances } from "../random";
 import { advance, play, regretOf, start } from "./learner";
 import { rowOf } from "./losses";
 import { drawForRun, Stream } from "./noise";
-import { Course, distance, Learner, noiseRows, STABILITY_DRAWS } from "./records";
+import { distance, Learner, noiseRows, Setup, STABILITY_DRAWS } from "./records";
 
 const PROBE_STRIDE: usize = 64;
 /** Room for more axes than a grid may have. */
@@ -25,20 +25,20 @@ function probe(learner: Learner, record: i32): f64 {
 }
 
 /** The learners, a list of addresses, have the same losses: each row is worked out once. */
-export function runRegret(course: Course, learners: usize, count: i32, run: f64, output: usize): void {
-  selectInstances(course.seed, run);
+export function runRegret(setup: Setup, learners: usize, count: i32, run: f64, output: usize): void {
+  selectInstances(setup.seed, run);
   for (let k = 0; k < count; k++) start(load<Learner>(learners + 4 * k));
-  for (let t = 1, record = 0; t <= course.rounds; t++) {
+  for (let t = 1, record = 0; t <= setup.rounds; t++) {
     const losses = rowOf(load<Learner>(learners).losses, t - 1);
-    const due = load<i32>(course.recorded + 4 * record);
+    const due = load<i32>(setup.recorded + 4 * record);
     for (let k = 0; k < count; k++) {
       const learner = load<Learner>(learners + 4 * k);
       if (t === due) probe(learner, record);
       advance(learner, t, losses, t + 1 >= due);
       if (t !== due) continue;
-      const cell = output + course.cellStride * (learner.firstCell + 2 * record);
+      const cell = output + setup.cellStride * (learner.firstCell + 2 * record);
       store<f32>(cell, regretOf(learner));
-      store<f32>(cell + course.cellStride, <f32>probe(learner, record));
+      store<f32>(cell + setup.cellStride, <f32>probe(learner, record));
     }
     if (t === due) record++;
   }
@@ -59,18 +59,18 @@ function writePlays(learner: Learner, output: usize, cellStride: usize): void {
   memory.fill(learner.plays, 0, learner.bytes);
 }
 
-export function runEquilibrium(course: Course, x: Learner, y: Learner, run: f64, output: usize): void {
-  selectInstances(course.seed, run);
+export function runEquilibrium(setup: Setup, x: Learner, y: Learner, run: f64, output: usize): void {
+  selectInstances(setup.seed, run);
   start(x);
   start(y);
-  for (let t = 1, record = 0; t <= course.rounds; t++) {
+  for (let t = 1, record = 0; t <= setup.rounds; t++) {
     const i = tally(x);
     const j = tally(y);
     advance(x, t, rowOf(x.losses, j), false);
     advance(y, t, rowOf(y.losses, i), false);
-    if (t !== load<i32>(course.recorded + 4 * record)) continue;
-    store<f32>(output + course.cellStride * record++, (regretOf(x) + regretOf(y)) / <f32>t);
+    if (t !== load<i32>(setup.recorded + 4 * record)) continue;
+    store<f32>(output + setup.cellStride * record++, (regretOf(x) + regretOf(y)) / <f32>t);
   }
-  writePlays(x, output, course.cellStride);
-  writePlays(y, output, course.cellStride);
+  writePlays(x, output, setup.cellStride);
+  writePlays(y, output, setup.cellStride);
 }

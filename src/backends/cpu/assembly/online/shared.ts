@@ -9,7 +9,7 @@ import { descend, nearestAction, startDescent } from "./descent";
 import { climb, hullLadder, leastAt, weightLadder } from "./ladder";
 import { Losses, rowOf } from "./losses";
 import { drawForGroup, Stream } from "./noise";
-import { Course, distance, Guess, Learner, noiseRows, Rule, STABILITY_DRAWS, setting } from "./records";
+import { distance, Guess, Learner, noiseRows, Rule, Setup, STABILITY_DRAWS, setting } from "./records";
 
 /** Rounds whose noise is drawn at a time. */
 const TILE = 16;
@@ -171,16 +171,16 @@ function pay(losses: usize, own: f64): void {
   }
 }
 
-export function runShared(course: Course, learner: Learner, work: usize, first: f64, count: i32, output: usize): void {
-  seed = course.seed;
+export function runShared(setup: Setup, learner: Learner, work: usize, first: f64, count: i32, output: usize): void {
+  seed = setup.seed;
   firstRun = first;
   runs = count;
   layOut(work, learner.count, learner.axes, count);
   memory.fill(work, 0, noise - work);
   if (learner.rule === Rule.Descent) startDescent(learner);
   prepare(learner, 0);
-  for (let t = 1, record = 0; t <= course.rounds; t++) {
-    const isDue = t === load<i32>(course.recorded + 4 * record);
+  for (let t = 1, record = 0; t <= setup.rounds; t++) {
+    const isDue = t === load<i32>(setup.recorded + 4 * record);
     if (isDue) probeBefore(learner, record);
     const slot = (t - 1) % TILE;
     if (slot === 0) drawAll(learner, Stream.Noise, t - 1, TILE, 0);
@@ -194,7 +194,7 @@ export function runShared(course: Course, learner: Learner, work: usize, first: 
     if (learner.rule === Rule.Descent) descend<f64>(learner, losses, anchor);
     prepare(learner, t);
     if (!isDue) continue;
-    writeRecord(learner, record, output + course.cellStride * (learner.firstCell + 2 * record), course.cellStride);
+    writeRecord(learner, record, output + setup.cellStride * (learner.firstCell + 2 * record), setup.cellStride);
     record++;
   }
 }

@@ -1,4 +1,4 @@
-/** Lanczos on a long chain from a start that is spread over all of it. Step t reaches t links of the chain that it makes. */
+/** Lanczos on a long tridiagonal from a start that is spread over all of it. Step t reaches t links of the tridiagonal that it makes. */
 import { dot, mad, mul, splat, sub, V } from "../simd";
 
 /** `work` has room for two vectors of `length` + 1. */

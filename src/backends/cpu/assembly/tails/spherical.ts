@@ -1,4 +1,4 @@
-/** The contour integral of `linear/tails/spherical.ts`, for the chains of four instances and one side's levels. */
+/** The contour integral of `linear/tails/spherical.ts`, for the tridiagonals of four instances and one side's levels. */
 import { angleForCos, angleForSin, exp, nearSin, ordinaryLog } from "../online/functions";
 import { add, mad, mul, powerOfTwo, splat, sub, V } from "../simd";
 
@@ -224,7 +224,7 @@ function alongContour(work: usize, end: usize, saddle: v128, width: v128): v128 
 
 /** `work` has room for four vectors a link. */
 export function logContour(
-  chain: usize,
+  tridiagonal: usize,
   size: usize,
   centre: f32,
   firstLevel: usize,
@@ -239,7 +239,7 @@ export function logContour(
   let low = splat(-f32.MAX_VALUE);
   let bound = low;
   let before = splat(0);
-  for (let row = work, link = chain; row < end; row += 4 * V, link += 2 * V) {
+  for (let row = work, link = tridiagonal; row < end; row += 4 * V, link += 2 * V) {
     const diagonal = mul(splat(isUpward ? 1 : -1), sub(v128.load(link), splat(centre)));
     const after = row + 4 * V < end ? f32x4.abs(v128.load(link, 16)) : splat(0);
     v128.store(row, diagonal);

@@ -1,0 +1,164 @@
+/** Parses arithmetic as it is written on paper: `^` groups to the right and binds tighter than a leading minus. */
+import { InputError } from "../../base/errors.js";
+import { formatCount, formatList, formatValue } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
+import { type BinaryName, type Formula, type Node, UNARY, type UnaryName } from "./operations.js";
+import { rewritten } from "./rewrite.js";
+
+const TOKEN = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|[a-z_]\w*|\*\*|\S/giu;
+const SPELLINGS = new Map(
+  Object.entries({
+    "**": "^",
+    "−": "-",
+    "–": "-",
+    "—": "-",
+    "‐": "-",
+    "‑": "-",
+    "×": "*",
+    "·": "*",
+    "⋅": "*",
+    "∗": "*",
+    "÷": "/",
+    π: "pi",
+    ln: "log",
+  }),
+);
+const CONSTANTS = new Map(Object.entries({ pi: Math.PI, e: Math.E }));
+const FUNCTIONS = [...Object.keys(UNARY).filter((name) => name !== "negate"), "min", "max", "pow"];
+
+export function parseFormula(text: string, variables: readonly string[], field: string): Formula {
+  if (text.length > LIMITS.formulaLength) {
+    throw new InputError(
+      field,
+      `a formula may have ${formatCount(LIMITS.formulaLength)} characters, got ${text.length}`,
+    );
+  }
+  try {
+    return new Parser(text, variables, field).parse();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(field, error.reason + adviceOn(text, variables));
+  }
+}
+
+/** The formula as it should be written, if that parses; else the notation, if that is part of the trouble. */
+function adviceOn(text: string, variables: readonly string[]): string {
+  const meant = rewritten(text, [...variables, ...CONSTANTS.keys()], FUNCTIONS);
+  try {
+    new Parser(meant, variables, "").parse();
+    return `; write ${meant}`;
+  } catch {
+    const isSame = meant.replace(/\s/g, "") === text.replace(/\s/g, "");
+    return isSame ? "" : "; write products, powers and calls as in 2*x^2 + sin(x)^2";
+  }
+}
+
+class Parser {
+  private readonly tokens: { text: string; column: number }[];
+  private readonly nodes: Formula = [];
+  private position = 0;
+  private depth = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly variables: readonly string[],
+    private readonly field: string,
+  ) {
+    this.tokens = [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
+      text: SPELLINGS.get(token) ?? token,
+      column: index + 1,
+    }));
+  }
+
+  parse(): Formula {
+    this.sum();
+    if (this.position < this.tokens.length) this.expected("an operator (+ - * / ^)");
+    return this.nodes;
+  }
+
+  private sum(): number {
+    let a = this.product();
+    for (;;) {
+      if (this.accept("+")) a = this.binary("add", a, this.product());
+      else if (this.accept("-")) a = this.binary("subtract", a, this.product());
+      else return a;
+    }
+  }
+
+  private product(): number {
+    let a = this.signed();
+    for (;;) {
+      if (this.accept("*")) a = this.binary("multiply", a, this.signed());
+      else if (this.accept("/")) a = this.binary("divide", a, this.signed());
+      else return a;
+    }
+  }
+
+  private signed(): number {
+    if (this.depth++ > LIMITS.formulaDepth) this.fail(`nested more than ${LIMITS.formulaDepth} deep`);
+    let a: number;
+    if (this.accept("-")) a = this.add({ kind: "unary", name: "negate", a: this.signed() });
+    else if (this.accept("+")) a = this.signed();
+    else {
+      a = this.atom();
+      if (this.accept("^")) a = this.binary("pow", a, this.signed());
+    }
+    this.depth--;
+    return a;
+  }
+
+  private atom(): number {
+    if (this.accept("(")) return this.closing(this.sum());
+    const token = this.tokens[this.position]?.text ?? "";
+    if (!/^(\.?\d|[a-z_])/i.test(token)) this.expected("a number, a name or (");
+    this.position++;
+    if (this.variables.includes(token)) return this.add({ kind: "variable", name: token });
+    if (FUNCTIONS.includes(token)) return this.call(token);
+    const value = CONSTANTS.get(token) ?? (/^[\d.]/.test(token) ? Number(token) : undefined);
+    if (value !== undefined) return this.add({ kind: "number", value });
+    const names = formatList([...this.variables, ...CONSTANTS.keys()]);
+    return this.fail(`unknown name ${formatValue(token)}; it may use ${names}, and ${formatList(FUNCTIONS)}`);
+  }
+
+  private call(name: string): number {
+    if (!this.accept("(")) this.expected(`( after ${name}`);
+    let a = this.sum();
+    if (name in UNARY) return this.closing(this.add({ kind: "unary", name: name as UnaryName, a }));
+    if (!this.accept(",")) this.expected(`a second argument for ${name}`);
+    do a = this.binary(name as BinaryName, a, this.sum());
+    while (name !== "pow" && this.accept(","));
+    return this.closing(a);
+  }
+
+  private closing(node: number): number {
+    if (!this.accept(")")) this.expected(")");
+    return node;
+  }
+
+  private binary(name: BinaryName, a: number, b: number): number {
+    return this.add({ kind: "binary", name, a, b });
+  }
+
+  private add(node: Node): number {
+    return this.nodes.push(node) - 1;
+  }
+
+  private accept(text: string): boolean {
+    const found = this.tokens[this.position]?.text === text;
+    if (found) this.position++;
+    return found;
+  }
+
+  private expected(what: string): never {
+    const token = this.tokens[this.position];
+    return this.fail(
+      token
+        ? `expected ${what} at character ${token.column}, got ${formatValue(token.text)}`
+        : `expected ${what} at the end`,
+    );
+  }
+
+  private fail(reason: string): never {
+    throw new InputError(this.field, `${formatValue(this.text)} is not an arithmetic formula: ${reason}`);
+  }
+}

@@ -1,0 +1,122 @@
+/** What a back end is given for `estimate` and `fit`: numbers only. */
+import type { Job, Range } from "../job.js";
+import {
+  type Ensemble,
+  ensembleWork,
+  type GameEnsemble,
+  type HessenbergEnsemble,
+  mayBeSingular,
+  type SquaresEnsemble,
+} from "./ensembles/ensemble.js";
+import { krylovLength } from "./krylov/arnoldi.js";
+import { keptVectors, type Procedure, productsOf } from "./procedure.js";
+import type { Target } from "./table.js";
+import type { Planting } from "./tails/planting.js";
+
+export interface LinearJob extends Job {
+  task: "estimate";
+  seed: number;
+  ensemble: Ensemble;
+  steps: number;
+  tolerance: number;
+  methods: Procedure[];
+  /** Two cells a and b each. After the methods' cells, each pair has one that holds `logRatio` of them. */
+  pairs: [number, number][];
+  /** Of the operator, in a planted job. */
+  largestEigenvalue?: number;
+  tails?: Tails;
+}
+
+export type GramEnsemble = GameEnsemble | SquaresEnsemble;
+
+/** Some of the methods on planted instances. Its cells are those of the methods, and last the instance's weight. */
+export interface PlantedJob extends Omit<LinearJob, "tails"> {
+  planting: Planting;
+  /** The cells before the weight. They are not binned: `engine/weighted.ts` says what is kept. */
+  weighed: number;
+  /** An instance of less weight than this counts as rare. */
+  rareWeight: number;
+}
+
+/**
+ * The planted instances of a job. They go with the plain ones: whoever runs a range runs its share of them too, so that
+ * retries, checkpoints, shards and queues need no ranges of their own.
+ */
+export interface Tails {
+  count: number;
+  /** They are spread evenly over this many plain instances. */
+  span: number;
+  jobs: PlantedJob[];
+}
+
+/** The number of the first planted instance. It is past every plain one, so the two share no random numbers. */
+const FIRST_PLANTED = 2 ** 50;
+
+/** It may be empty. */
+export function plantedRange({ count, span }: Tails, plain: Range): Range {
+  const before = (instance: number): number => Math.floor(count * Math.min(1, instance / span));
+  return { first: FIRST_PLANTED + before(plain.first), count: before(plain.first + plain.count) - before(plain.first) };
+}
+
+/** A method's cells: dist² and ‖F‖² in turn for each step, then the first step within the tolerance. */
+export function cellsPerMethod(steps: number): number {
+  return 2 * (steps + 1) + 1;
+}
+
+/** The halting cell holds this where the tolerance was never met. */
+export const NEVER = -1;
+
+export function linearJob(job: Omit<LinearJob, "task" | "cells" | "work">): LinearJob {
+  const { ensemble, steps, pairs } = job;
+  const methods = job.methods.map((method) =>
+    method.kind === "adaptive" ? { ...method, mayBeSingular: mayBeSingular(ensemble) } : method,
+  );
+  const products = methods.reduce((sum, method) => sum + productsOf(method, steps), 0);
+  const combinations = methods.reduce((sum, method) => sum + 2 * steps * keptVectors(method, steps), 0);
+  const cells = methods.length * cellsPerMethod(steps) + pairs.length;
+  const work = ensembleWork(ensemble, steps, products) + combinations * ensemble.size + 50 * cells;
+  return { ...job, task: "estimate", methods, cells, work };
+}
+
+export function plantedJob(job: Omit<PlantedJob, "task" | "cells" | "work" | "weighed" | "pairs">): PlantedJob {
+  const { cells, work, ...rest } = linearJob({ ...job, pairs: [] });
+  return { ...job, ...rest, cells: cells + 1, weighed: cells, work: work + plantingWork(job, work) };
+}
+
+/** Roughly what a planted instance costs beyond a plain one of its ensemble, which costs `plain`. */
+function plantingWork(
+  { ensemble, planting, steps }: Pick<PlantedJob, "ensemble" | "planting" | "steps">,
+  plain: number,
+): number {
+  const { size } = ensemble;
+  if (planting.kind === "edge") return 2000 * size;
+  if (planting.kind === "outlier")
+    return (ensemble as HessenbergEnsemble).fullSize * planting.terms * (30 + planting.terms);
+  if (planting.entries === "gaussian") return size * (2000 + 20 * steps) + 100 * steps * steps - plain;
+  return size * ((ensemble as GramEnsemble).samples * (200 + size) + size * size);
+}
+
+export function withTails(job: LinearJob, tails: Tails): LinearJob {
+  const planted = tails.jobs.reduce((sum, { work }) => sum + work, 0);
+  return { ...job, tails, work: job.work + (planted * tails.count) / tails.span };
+}
+
+/**
+ * Each instance's operator in an orthonormal basis of its Krylov space, for `fit`. The cells are the columns of that
+ * Hessenberg matrix, as `krylov.ts` defines them; they are read with `Runner.values`, not summarised.
+ */
+export interface KrylovJob extends Job {
+  task: "krylov";
+  seed: number;
+  ensemble: Ensemble;
+  /** Always the Hamiltonian on a game. */
+  on: Target;
+  symmetric: boolean;
+  steps: number;
+}
+
+export function krylovJob(job: Omit<KrylovJob, "task" | "cells" | "work">): KrylovJob {
+  const { ensemble, steps, symmetric } = job;
+  const cells = krylovLength(steps, symmetric);
+  return { ...job, task: "krylov", cells, work: ensembleWork(ensemble, steps, steps) + 4 * cells * ensemble.size };
+}

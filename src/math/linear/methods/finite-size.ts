@@ -1,0 +1,37 @@
+/** The method with the least mean dist² at the problem's own size. No instance lies beyond the law that it is tuned for. */
+import { InputError } from "../../../base/errors.js";
+import { formatCount } from "../../../base/format.js";
+import { LIMITS } from "../../../base/limits.js";
+import { optimalMomentum } from "../laws/pivots.js";
+import type { Problem } from "../problems/problem.js";
+import type { Row } from "../table.js";
+import { exactLaw, hasExactLaw } from "../theory/exact/law.js";
+import { assume, defineMethod } from "./method.js";
+
+export const finiteSize = defineMethod(
+  { name: "finite-size", summary: "optimal on average at this size, for Gaussian entries", parameters: {} },
+  (_, { problem, steps, field }) => {
+    const law = exactLaw(problem, steps);
+    if (!law) {
+      const reason = hasExactLaw(problem)
+        ? `may take ${formatCount(LIMITS.exactDegree)} steps, got ${formatCount(steps)}; for more, use average-case with a margin`
+        : "is known only for bilinear and least-squares with Gaussian entries; fit finds the best method for any other problem";
+      throw new InputError(field, `finite-size ${reason}`);
+    }
+    const { on } = assume({}, problem);
+    const unit = on === "hamiltonian" ? problem.unit ** 2 : problem.unit;
+    const inUnits = optimalMomentum(law);
+    return {
+      filled: {},
+      on,
+      schedule(t: number): Row {
+        const { step, momentum } = inUnits(t) as Row;
+        return { step: step / unit, momentum };
+      },
+    };
+  },
+);
+
+export function offersFiniteSize(problem: Problem, steps: number): boolean {
+  return hasExactLaw(problem) && steps <= LIMITS.exactDegree;
+}

@@ -1,0 +1,92 @@
+/** What a method file provides, and the view of the spectrum from which it tunes itself. */
+import * as z from "zod";
+import { LIMITS } from "../../../base/limits.js";
+import { fields, label } from "../../../base/spec/fields.js";
+import { AIMS, type Aim } from "../laws/aims.js";
+import { type LawSpec, lawOf, lawSchema } from "../laws/index.js";
+import type { Interval, Law } from "../laws/law.js";
+import type { Problem } from "../problems/problem.js";
+import type { Adaptive } from "../procedure.js";
+import type { Schedule, Target } from "../table.js";
+
+export interface Context {
+  problem: Problem;
+  steps: number;
+  /** The method's place in the spec, for messages. */
+  field: string;
+}
+
+export type Tuned<Spec> = {
+  /** The parameters as they were used, for the result's spec. */
+  filled: Partial<Spec>;
+} & ({ on: Target; schedule: Schedule } | { adaptive: Adaptive });
+
+type Shape<Name extends string, Parameters> = { name: z.ZodLiteral<Name>; label: typeof label } & Parameters;
+
+export interface Method<Schema extends z.ZodObject> {
+  schema: Schema;
+  tune(spec: z.output<Schema>, context: Context): Tuned<z.output<Schema>>;
+}
+
+export function defineMethod<const Name extends string, Parameters extends z.core.$ZodShape>(
+  about: { name: Name; summary: string; parameters: Parameters },
+  tune: Method<z.ZodObject<Shape<Name, Parameters>, z.core.$strict>>["tune"],
+): Method<z.ZodObject<Shape<Name, Parameters>, z.core.$strict>> {
+  return { schema: fields({ name: z.literal(about.name), label, ...about.parameters }).describe(about.summary), tune };
+}
+
+export const LARGEST_MARGIN = 1000;
+
+/** The parameters of every method that is tuned from a law. */
+export const tuning = { law: lawSchema.optional(), margin: z.number().min(0).max(LARGEST_MARGIN).optional() };
+export const stepSize = z.number().positive().optional();
+
+/** A number, a formula in t, or a list whose first element is for t = 1. */
+export const coefficient = z.union([z.number(), z.string(), z.array(z.number())]);
+
+interface Tuning {
+  law?: LawSpec;
+  margin?: number;
+}
+
+export interface Assumption {
+  law: Law;
+  /** The matrix whose eigenvalues `law` describes. */
+  on: Target;
+  /** Where the eigenvalues of AᵀA lie. */
+  hamiltonian: Interval;
+  /** A bound on |λ| of A. */
+  radius: number;
+  /** Where a method made for a real spectrum runs, and the interval that it sees there. */
+  real: Interval & { on: Target };
+}
+
+export function assume(spec: Tuning, problem: Problem): Assumption {
+  const given = lawOf(spec.law ?? problem.law);
+  const tuned = given.squared ?? given;
+  const law = spec.margin ? tuned.widened(spec.margin) : tuned;
+  const { min, max } = law.modulus;
+  if (given.squared || (law.real && problem.spectrum !== "real")) {
+    const on = "hamiltonian";
+    return { law, on, hamiltonian: law.modulus, radius: Math.sqrt(max), real: { on, min, max } };
+  }
+  const known = spec.law ? undefined : problem.hamiltonian;
+  const hamiltonian = known
+    ? { min: known.min, max: known.max * (1 + (spec.margin ?? 0)) ** 2 }
+    : { min: min * min, max: max * max };
+  const real: Assumption["real"] = law.real ? { on: "operator", min, max } : { on: "hamiltonian", ...hamiltonian };
+  const closer = (!spec.law && problem.region?.radius) || Infinity;
+  return { law, on: "operator", hamiltonian, radius: Math.min(max, closer * (1 + (spec.margin ?? 0))), real };
+}
+
+/** A problem's own list is not filled in: it may be long, and running the spec again finds it anew. */
+export function aimingAt(aim: Aim): (spec: Tuning, context: Context) => Tuned<Tuning> {
+  return (spec, { problem, steps }) => {
+    // On an ellipse, the other two keep a vector for every step.
+    const isTooLong = steps > LIMITS.longSteps && aim !== "worstCase";
+    const chosen = spec.law ?? problem.region?.laws[aim][isTooLong ? "short" : "best"] ?? problem.law;
+    const { law, on } = assume({ ...spec, law: chosen }, problem);
+    const filled = { ...(chosen.kind !== "eigenvalues" && { law: chosen }), margin: spec.margin ?? 0 };
+    return { filled, on, schedule: AIMS[aim](law) };
+  };
+}

@@ -1,0 +1,28 @@
+/** min over θ₁, max over θ₂ of θ₁ᵀ M θ₂, which gives A = [[0, M], [−Mᵀ, 0]]. */
+import * as z from "zod";
+import { LIMITS } from "../../../base/limits.js";
+import { count, fields, scale } from "../../../base/spec/fields.js";
+import { gram } from "./gram.js";
+import { entries, type Problem } from "./problem.js";
+
+export const bilinearSchema = fields({
+  kind: z.literal("bilinear"),
+  rows: count(LIMITS.side).describe("rows of M"),
+  cols: count(LIMITS.side).describe("columns of M"),
+  sigma: scale.default(1).describe("M has entries of variance sigma²/cols"),
+  entries,
+}).describe("a bilinear game with a random matrix M");
+
+export function bilinear({ rows, cols, sigma, entries }: z.output<typeof bilinearSchema>): Problem {
+  const { shape, margin, singularShare } = gram(rows, cols, entries);
+  return {
+    ensemble: { form: "game", ...shape },
+    unit: sigma * Math.sqrt(shape.samples / cols),
+    spectrum: "imaginary",
+    law: { kind: "marchenko-pastur", ratio: rows / cols, variance: sigma * sigma },
+    lawIsExact: false,
+    margin,
+    methods: ["average-case", "polyak", "nesterov", "hamiltonian", "extragradient"],
+    singularShare,
+  };
+}

@@ -1,0 +1,10 @@
+/** Stands in for checkpoints and shards where there is no file system. */
+import { InputError } from "../../base/errors.js";
+
+const refusing = (field: string) => async (): Promise<never> => {
+  throw new InputError(field, "needs Node; it does not work in a browser");
+};
+
+export const openCheckpoint = refusing("checkpoint");
+export const runOneShard = refusing("runShard");
+export const mergeShards = refusing("merge");

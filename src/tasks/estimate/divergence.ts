@@ -1,0 +1,86 @@
+/** The warnings for methods that end farther from the solutions than they began: one for each cause, with its remedy. */
+import { formatChance, formatList, isRough } from "../../base/format.js";
+import { chosenParameters } from "../../math/linear/methods/chosen.js";
+import { offersFiniteSize } from "../../math/linear/methods/finite-size.js";
+import { takesMargin } from "../../math/linear/methods/index.js";
+import { assume, LARGEST_MARGIN } from "../../math/linear/methods/method.js";
+import type { Plan } from "./plan.js";
+import type { MethodResult } from "./result.js";
+
+interface Cause {
+  /** Methods with the same name share a warning, with the first one's remedy. It is the remedy itself by default. */
+  name?: "undamped" | "edge";
+  remedy: string;
+}
+
+export function divergenceWarnings(plan: Plan, methods: MethodResult[]): string[] {
+  const { steps } = plan.spec;
+  const diverged = methods.flatMap((method, index) =>
+    method.worseThanStart[steps] > 0 ? { method, ...causeOf(plan, method, index) } : [],
+  );
+  const keyOf = ({ name, remedy }: Cause): string => name ?? remedy;
+  function chance({ divergence: { mean, stderr } }: MethodResult): string {
+    return `${isRough(mean[steps], stderr[steps]) ? "roughly " : ""}${formatChance(mean[steps])}`;
+  }
+  return [...new Set(diverged.map(keyOf))].map((key) => {
+    const [first, ...others] = diverged.filter((each) => keyOf(each) === key);
+    const shares = formatList([
+      `${first.method.label} ${key === "undamped" ? "does not converge" : "diverges"} on ${chance(first.method)} of the instances`,
+      ...others.map(({ method }) => `${method.label} on ${chance(method)}`),
+    ]);
+    return `${shares}. ${first.remedy}`;
+  });
+}
+
+const ON_HAMILTONIAN = "Use average-case, which runs on the Hamiltonian.";
+const INDEFINITE = `Some eigenvalue has no positive real part, so no step along −F is safe. ${ON_HAMILTONIAN}`;
+
+/** For the methods that are not tuned from a law. */
+const UNTUNED: Partial<Record<string, string>> = {
+  momentum: "Try a smaller step or momentum.",
+  fitted: "It was made for other matrices: fit again, to this problem or with a larger margin.",
+  "finite-size": "It makes the mean least, not every distance.",
+  gmres: "It makes the residual least, which can take it farther from the solutions.",
+  "conjugate-gradient": "Only rounding can do that to it.",
+};
+
+function causeOf(plan: Plan, method: MethodResult, index: number): Cause {
+  const { spec, problem, job } = plan;
+  const [filled, procedure] = [spec.methods[index], job.methods[index]];
+  const momenta = procedure.kind === "table" ? procedure.momentum.subarray(1) : undefined;
+  // Most such instances only oscillate, and no margin helps.
+  if (spec.steps > 1 && momenta?.every((value) => value === 1))
+    return { name: "undamped", remedy: "Nothing damps a momentum of 1, the tuning for a spectrum that reaches 0." };
+
+  const needsHamiltonian = procedure.on === "operator" && assume({}, problem).on === "hamiltonian";
+  const isGame = problem.spectrum === "imaginary";
+  const descends = filled.name === "gradient" || (filled.name === "momentum" && momenta?.every((value) => value >= 0));
+  if (needsHamiltonian && descends)
+    return { remedy: isGame ? `Descent–ascent does so on every bilinear game. ${ON_HAMILTONIAN}` : INDEFINITE };
+  if (!takesMargin(filled)) return { remedy: UNTUNED[filled.name] ?? "It has no margin to guard it." };
+
+  const chosen = formatList(chosenParameters(filled, { problem, steps: spec.steps }));
+  const { theory, median, q95 } = method.dist2;
+  // Hardly one matrix in twenty lies beyond the range of the first ones, from which a sampler's law is taken.
+  const typical = (theory.limit ?? (problem.lawIsAssumed ? q95 : median))[spec.steps] ?? Infinity;
+  const isAtEdge = !problem.lawIsExact && !problem.listed && typical <= 1;
+  if (chosen && !isAtEdge) return { remedy: `The tuning does not suit this problem at any size: leave out ${chosen}.` };
+  if (needsHamiltonian && !isGame) return { remedy: INDEFINITE };
+  if (isAtEdge) return edgeCause(plan, index, chosen);
+  const remedy = "It is tuned for the long run, and some errors grow before they fall.";
+  return { remedy: filled.name === "nesterov" ? remedy : `${remedy} Use nesterov, which does not overshoot.` };
+}
+
+function edgeCause({ spec, problem }: Plan, index: number, chosen: string): Cause {
+  const filled = spec.methods[index];
+  const before = ("margin" in filled && filled.margin) || 0;
+  const margin = Math.min(LARGEST_MARGIN, Number(Math.max(problem.margin ?? 0.2, 2 * before).toPrecision(1)));
+  const example = `try {"name": "${filled.name}", "margin": ${margin}}${chosen && `, with no ${chosen}`}`;
+  const remedy = offersFiniteSize(problem, spec.steps)
+    ? `Use finite-size, which is optimal at this size, or guard the law's edge with a margin: ${example}.`
+    : problem.spectrum === "complex"
+      ? `At this size some eigenvalues stray from the law's support. A margin guards against those on its far side (${example}), ` +
+        "but not against those near 0."
+      : `A margin guards against eigenvalues beyond the law's edge: ${example}.`;
+  return { name: chosen ? undefined : "edge", remedy };
+}

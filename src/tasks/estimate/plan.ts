@@ -1,0 +1,100 @@
+/** From a spec to numbers: checks it, tunes its methods, and makes the job for a back end. */
+
+import { InputError } from "../../base/errors.js";
+import { formatCount } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
+import { type Pausable, withPauses } from "../../base/pause.js";
+import { check } from "../../base/spec/check.js";
+import { distinctLabels } from "../../base/spec/fields.js";
+import { NO_FILES } from "../../io/reading.js";
+import { engineFor, ensembleFor } from "../../math/linear/ensembles/engine.js";
+import { type LinearJob, linearJob, withTails } from "../../math/linear/job.js";
+import { asObject, defaultMethods, prepareMethod, tune } from "../../math/linear/methods/index.js";
+import type { Context, Tuned } from "../../math/linear/methods/method.js";
+import { problemOf } from "../../math/linear/problems/index.js";
+import type { Problem } from "../../math/linear/problems/problem.js";
+import { degreeOf, keptVectors, type Procedure } from "../../math/linear/procedure.js";
+import { inUnits, stagesOf, tabulating } from "../../math/linear/table.js";
+import { type PlannedTails, planTails } from "../../math/linear/tails/plan.js";
+import { prepareExactLaw } from "../../math/linear/theory/exact/law.js";
+import { comparedCells } from "./pairs.js";
+import { type CheckedEstimateSpec, estimateSchema, type FilledEstimateSpec } from "./spec.js";
+
+export interface Plan {
+  spec: FilledEstimateSpec;
+  problem: Problem;
+  job: LinearJob;
+  /** By method, where its planted instances are. Empty if there are none. */
+  places: PlannedTails["places"];
+}
+
+export async function planEstimate(input: unknown, reading = NO_FILES): Promise<Plan> {
+  const spec = check(estimateSchema, input);
+  const problem = await problemOf(spec.problem, spec, reading);
+  for (const [index, method] of spec.methods?.entries() ?? [])
+    await prepareMethod(method, `methods[${index}]`, reading);
+  return withPauses(planFor(spec, problem), reading.signal);
+}
+
+export function* planFor({ methods: listed, ...spec }: CheckedEstimateSpec, problem: Problem): Pausable<Plan> {
+  const { steps, seed, tolerance } = spec;
+  const engine = engineFor(spec.engine, problem.ensemble);
+  const given = listed?.map(asObject) ?? defaultMethods(problem, steps);
+  if (given.length * steps > LIMITS.curvePoints) {
+    const limit = formatCount(LIMITS.curvePoints);
+    throw new InputError("steps", `steps times methods may be ${limit}, got ${formatCount(steps)} × ${given.length}`);
+  }
+
+  const labels = distinctLabels(given);
+  const procedures: Procedure[] = [];
+  const methods: FilledEstimateSpec["methods"] = [];
+  for (const [index, method] of given.entries()) {
+    const context = { problem, steps, field: `methods[${index}]` };
+    if (method.name === "finite-size") yield* prepareExactLaw(problem, steps);
+    const tuned = tune(method, context);
+    procedures.push(yield* procedureOf(tuned, context));
+    methods.push({ ...method, label: labels[index], ...tuned.filled } as FilledEstimateSpec["methods"][number]);
+  }
+  const reaches = procedures.map((method) => ({ on: method.on, degree: degreeOf(method, steps) }));
+  const ensemble = ensembleFor(engine, problem.ensemble, reaches);
+  for (const [index, method] of procedures.entries()) {
+    const entries = keptVectors(method, steps) * ensemble.size;
+    if (entries <= LIMITS.longEntries) continue;
+    const most = formatCount(Math.floor((steps * LIMITS.longEntries) / entries));
+    throw new InputError(
+      "steps",
+      `${labels[index]} keeps vectors for every step, so at this size it may take ${most} steps`,
+    );
+  }
+  const pairs = comparedCells(spec.compare ?? [], labels, procedures, steps);
+  const job = linearJob({ seed, ensemble, steps, tolerance, methods: procedures, pairs });
+  const planned = yield* planTails(spec, problem, job);
+  return {
+    spec: { ...spec, engine, methods },
+    problem,
+    job: planned ? withTails(job, planned.tails) : job,
+    places: planned?.places ?? [],
+  };
+}
+
+function* procedureOf(tuned: Tuned<unknown>, { problem, steps, field }: Context): Pausable<Procedure> {
+  function refuseManySteps(): void {
+    if (steps <= LIMITS.longSteps) return;
+    throw new InputError(
+      field,
+      `keeps a vector for every step, so it may take ${formatCount(LIMITS.longSteps)} steps, got ${formatCount(steps)}`,
+    );
+  }
+  if ("adaptive" in tuned) {
+    if (tuned.adaptive.keepsAll) refuseManySteps();
+    return tuned.adaptive;
+  }
+  const table = inUnits(yield* tabulating(tuned.on, steps, tuned.schedule, refuseManySteps), problem.unit);
+  for (const [row, step] of table.step.entries()) {
+    const others = table.kind === "long" ? [] : [table.momentum[row], table.lag[row]];
+    if ([step, ...others].every((value) => Math.abs(value) <= LIMITS.coefficient)) continue;
+    const t = Math.floor(row / stagesOf(table)) + 1;
+    throw new InputError(field, `a coefficient at t = ${t} is over ${LIMITS.coefficient} times the problem's scale`);
+  }
+  return table;
+}

@@ -1,0 +1,75 @@
+/** Errors against steps, on a log axis. */
+
+import type { Curve, Metric } from "../../math/linear/metrics.js";
+import { noteOn } from "./captions.js";
+import type { Axis, Picture } from "./picture.js";
+import { isOnLogAxis, paddedLog, rangeOf } from "./picture.js";
+import type { Series } from "./series.js";
+import { seriesMarkers, seriesMarks } from "./series.js";
+
+export const METRIC_TITLES: Record<Metric, string> = {
+  dist2: "squared distance to the solutions",
+  dist: "distance to the solutions",
+  residual2: "squared residual ‖F‖²",
+  residual: "residual ‖F‖",
+};
+
+/** What rises above the methods that converge gets this share of their height, in decades, before it is cut off. */
+const HEADROOM = 0.15;
+
+/** A null lies beyond f64, on the side that the curve was last nearer to. */
+export function resolved(curve: Curve): number[] {
+  let last = 1;
+  return curve.map((value) => {
+    last = value ?? (last >= 1 ? Infinity : 0);
+    return last;
+  });
+}
+
+const converges = (y: number[]): boolean => y[y.length - 1] <= y[0];
+
+/** The range follows the curves that converge, so that one that diverges cannot flatten them. */
+function errorAxis(title: string, series: Series[]): Axis {
+  const span = (curves: number[][]): [number, number] =>
+    rangeOf(curves.flatMap((curve) => rangeOf(curve.filter(isOnLogAxis)).filter(Number.isFinite)));
+  const all = series.flatMap(({ y, band = [], others = [] }) => [y, ...band, ...others.map(([, values]) => values)]);
+  const framed = series.flatMap(({ y, framed }) => (framed ? [y, framed] : [y]));
+  const converging = series.filter(({ y }) => converges(y));
+  const [low, high] = span(framed.map((y) => (converging.length === 0 || converges(y) ? y : [y[0], rangeOf(y)[0]])));
+  const room = Math.max(3, high ** HEADROOM / low ** HEADROOM);
+  const [least, most] = span(all);
+  const range = paddedLog([Math.max(least, low / room), Math.min(most, high * room)]);
+  return { title, range, log: true, yields: converging.length === 0 };
+}
+
+export function convergence(
+  series: Series[],
+  xTitle: string,
+  yTitle: string,
+): Pick<Picture, "series" | "panels" | "notes"> {
+  const y = errorAxis(yTitle, series);
+  const x: Axis = { title: xTitle, range: [0, Math.max(1, ...series.map(({ x }) => x[x.length - 1]))], whole: true };
+  const labelsOf = (test: (each: Series) => boolean): string[] => series.filter(test).map(({ label }) => label);
+  return {
+    series: series.map(({ label }) => ({ label, swatch: "series" })),
+    panels: [
+      {
+        kind: "convergence",
+        x,
+        y,
+        marks: (view) => seriesMarks(series, view, "log"),
+        outside: { marks: (view) => seriesMarkers(series, view, "linear") },
+      },
+    ],
+    notes: [
+      ...noteOn(
+        "Diverges beyond the frame",
+        labelsOf((each) => each.y[each.y.length - 1] > y.range[1]),
+      ),
+      ...noteOn(
+        "Falls to 0, or below the range of f64",
+        labelsOf((each) => each.y.includes(0)),
+      ),
+    ],
+  };
+}

@@ -1,0 +1,18 @@
+import type { Task } from "../task.js";
+import { sampled } from "../task.js";
+import type { RegretResult } from "./result.js";
+import { prepareRegret } from "./run.js";
+import type { RegretSpec } from "./spec.js";
+import { regretSchema } from "./spec.js";
+
+export const regretTask = {
+  summary: "compare online learners on non-convex losses",
+  schema: regretSchema,
+  examples: [
+    'regret --losses "cos(4*x + 0.03*t)" --domain=-1:2 --rounds 4096',
+    'regret --losses "z1*x1 + sin(3*x2 + z2)" --domain=-1:1,0:2 --grid 21 --runs 256',
+    "regret --losses chase --learners ftl,ftpl",
+    "regret --losses losses.csv --out regret.csv",
+  ],
+  ...sampled<RegretSpec, RegretResult>(prepareRegret),
+} satisfies Task;

@@ -1,0 +1,29 @@
+import * as z from "zod";
+import { problemParts } from "../presentation/captions.js";
+import { convergence, METRIC_TITLES, resolved } from "../presentation/convergence.js";
+import type { Picture } from "../presentation/picture.js";
+import { curve, header, some, stepped } from "../presentation/saved.js";
+import type { ResultView } from "../presentation/view.js";
+import { replayReport } from "./report.js";
+import type { ReplayResult } from "./run.js";
+
+export const replayView: ResultView<ReplayResult> = {
+  report: replayReport,
+  picture: replayPicture,
+  offered: { x: ["step"], y: ["dist2"], statistic: [] },
+  saved: z.object({
+    ...header(stepped),
+    instance: z.number(),
+    methods: some(z.object({ label: z.string(), dist2: curve })),
+  }),
+};
+
+function replayPicture({ spec, methods, instance }: ReplayResult): Picture {
+  const series = methods.map(({ label, dist2 }) => ({ label, x: [...dist2.keys()], y: resolved(dist2) }));
+  return {
+    ...convergence(series, "step", METRIC_TITLES.dist2),
+    title: problemParts(spec.problem),
+    subtitle: [`instance ${instance}`, `seed ${spec.seed}`],
+    keys: [],
+  };
+}

@@ -1,0 +1,53 @@
+/** A `spectrum` result as a few lines with a histogram, and as rows. */
+import { formatNumber, formatShare, printable } from "../../base/format.js";
+import type { Row } from "../../io/csv.js";
+import { problemLine, type Report, runLine, warningLines } from "../presentation/report.js";
+import { counted, paragraphs, wrap } from "../presentation/text.js";
+import type { Histogram, SpectrumResult } from "./result.js";
+
+export const spectrumReport: Report<SpectrumResult> = { table, records };
+
+const BARS = " ▁▂▃▄▅▆▇█";
+const MOST_BARS = 60;
+
+function table(result: SpectrumResult, width: number): string {
+  const { spec, run, eigenvalues, histogram, density, boundary, pinned } = result;
+  const inPlane = (points: number[][]): string =>
+    `real parts ${span(points.map(([re]) => re))} and imaginary parts ${span(points.map(([, im]) => im))}`;
+  const sentences = [
+    `The eigenvalues of ${counted(run.instances, "instance")}`,
+    histogram ? `lie on the ${histogram.axis} axis, ${span(histogram.edges)}.` : `have ${inPlane(eigenvalues)}.`,
+    density && `The limit law reaches ${span(density.points)}.`,
+    boundary && `The limit law has ${inPlane(boundary)}.`,
+    pinned && `Another ${formatShare(pinned.share)} of all are exactly ${formatNumber(pinned.value)}.`,
+  ];
+  return paragraphs(
+    `${wrap(`${problemLine(spec.problem)}, seed ${spec.seed}`, width)}\n${printable(runLine(result))}`,
+    wrap(sentences.filter(Boolean).join(" "), width),
+    histogram ? bars(histogram) : "",
+    "--out spectrum.svg draws them over the limit law.",
+    warningLines(result, width),
+  );
+}
+
+function span(values: number[]): string {
+  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  return `from ${formatNumber(least)} to ${formatNumber(most)}`;
+}
+
+function bars({ counts }: Histogram): string {
+  const each = Math.ceil(counts.length / MOST_BARS);
+  const heights = counts.flatMap((_, k) => (k % each ? [] : Math.max(...counts.slice(k, k + each))));
+  return heights.map((height) => BARS[Math.ceil(((BARS.length - 1) * height) / Math.max(...heights))]).join("");
+}
+
+function* records({ eigenvalues, histogram, density, boundary = [] }: SpectrumResult): Iterable<Row[]> {
+  const on = (axis: string, at: number): Row => (axis === "real" ? [at, 0] : [0, at]);
+  yield [["series", "re", "im", "density"], ...eigenvalues.map((point) => ["eigenvalue", ...point, null])];
+  if (histogram) {
+    const { axis, edges } = histogram;
+    yield histogram.density.map((value, k) => ["histogram", ...on(axis, (edges[k] + edges[k + 1]) / 2), value]);
+  }
+  if (density) yield density.points.map((at, k) => ["density", ...on(density.axis, at), density.values[k]]);
+  if (boundary.length > 0) yield boundary.map((point) => ["boundary", ...point, null]);
+}
