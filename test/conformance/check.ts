@@ -4,6 +4,8 @@ import type { Options } from "../../src/index.js";
 /** One thing that every back end must get right. It uses no test runner, so that it can be bundled. */
 export interface Check {
   name: string;
+  /** Whether it compares with the reference, and so says nothing of that back end. */
+  inF32?: true;
   run(options: Options): Promise<void>;
 }
 

@@ -1,11 +1,11 @@
 import { describe, expect, test, vi } from "vitest";
 import { Audit } from "../../src/runtime/audit/audit.js";
-import { CHECKS } from "./index.js";
+import { checksFor } from "./index.js";
 
 const watch = vi.spyOn(Audit.prototype, "watch");
 
 describe.each(["reference", "cpu", "webgpu"])("%s", (backend) => {
-  for (const { name, run } of CHECKS) {
+  for (const { name, run } of checksFor(backend)) {
     test(name, async () => {
       watch.mockClear();
       await run({ backend });

@@ -4,12 +4,14 @@ import { estimateChecks } from "./estimate.js";
 import { lawChecks } from "./laws.js";
 import { reducedChecks } from "./reduced.js";
 import { regretChecks } from "./regret.js";
+import { routeChecks } from "./routes.js";
 import { tailChecks } from "./tails.js";
 import { userMatrixChecks } from "./user-matrices.js";
 
-export const CHECKS = [
+const CHECKS = [
   ...estimateChecks,
   ...reducedChecks,
+  ...routeChecks,
   ...lawChecks,
   ...tailChecks,
   ...userMatrixChecks,
@@ -17,3 +19,5 @@ export const CHECKS = [
   ...regretChecks,
   ...equilibriumChecks,
 ];
+
+export const checksFor = (backend) => CHECKS.filter(({ inF32 }) => !inF32 || backend !== "reference");

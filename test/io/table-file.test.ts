@@ -182,7 +182,7 @@ describe("generated files", () => {
   const number = fc.oneof(fc.integer({ min: 2, max: 99 }), fc.double({ noNaN: true, noDefaultInfinity: true }));
   const files = fc
     .record({
-      grid: fc.integer({ min: 2, max: 5 }).tridiagonal((cols) => {
+      grid: fc.integer({ min: 2, max: 5 }).chain((cols) => {
         const cell = number.map((x) => x + 0);
         return fc.array(fc.array(cell, { minLength: cols, maxLength: cols }), { minLength: 3, maxLength: 6 });
       }),

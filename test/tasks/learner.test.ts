@@ -57,7 +57,7 @@ describe("the lemmas of the proof", () => {
     return (perturbation) => learner.next({ perturbation });
   };
   const cases = (dimensions) =>
-    fc.constantFrom(...dimensions).tridiagonal((axes) =>
+    fc.constantFrom(...dimensions).chain((axes) =>
       fc.record({
         axes: fc.constant(axes),
         axis: fc.nat(axes - 1),

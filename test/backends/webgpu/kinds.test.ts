@@ -10,8 +10,8 @@ import { cellsPerMethod, linearJob } from "../../../src/math/linear/job.js";
 import { tabulate } from "../../../src/math/linear/table.js";
 import { Draws, STREAM } from "../../../src/math/random/generator.js";
 import { assertClose, curveTolerance } from "../../conformance/check.js";
+import { BOTH, ROUTES, squares } from "../../conformance/ensembles.js";
 
-const BOTH = ["operator", "hamiltonian"];
 /** It crosses 2³², where the instance's number carries into its second word. */
 const RANGE = { first: 2 ** 32 - 2, count: 3 };
 
@@ -60,35 +60,22 @@ async function expectAsReference(job, { ranges = [RANGE], lease = borrowDevice(p
   }
 }
 
-const squares = (size, samples, more = {}) => ({
-  form: "squares",
-  size,
-  samples,
-  entries: "gaussian",
-  ridge: 0.25,
-  flat: 7,
-  ...more,
-});
-
 describe("least squares", () => {
   test.each([
-    ["by Householder", squares(8, 11)],
-    ["without a ridge or flat dimensions", squares(7, 30, { ridge: 0, flat: 0 })],
-    ["with one flat dimension", squares(5, 5, { flat: 1 })],
-    ["by Lanczos", squares(67, 80)],
-    ["bidiagonal", { form: "bidiagonal", size: 41, fullSize: 1e6, samples: 2e6, ridge: 0.25, flat: 1e6 }],
+    ["without a ridge or flat dimensions", squares(7, 30, 0, 0)],
+    ["with one flat dimension", squares(5, 5, 0.25, 1)],
     ["bidiagonal and whole", { form: "bidiagonal", size: 4, fullSize: 4, samples: 4, ridge: 0, flat: 0 }],
   ])("%s", (_, ensemble) => expectAsReference(jobOf(ensemble)));
 
   test("on the stored matrix, in a run too long for a tridiagonal", async () => {
-    const ensemble = squares(68, 68);
+    const ensemble = squares(68, 68, 0.25, 7);
     const ranges = [{ first: 5, count: 1 }];
     await expectAsReference(jobOf(ensemble, BOTH, 2048), { ranges, expected: jobOf(ensemble) });
   });
 
   // With steps this long, the last one depends on the whole of the tridiagonal.
   test.each(BOTH)("Lanczos goes far enough for a method on the %s", (on) =>
-    expectAsReference(jobOf(squares(67, 80), [on], 2, 5)),
+    expectAsReference(jobOf(squares(67, 80, 0.25, 7), [on], 2, 5)),
   );
 
   test("with subgroups, where lanes share a tridiagonal", async () => {
@@ -97,66 +84,14 @@ describe("least squares", () => {
   });
 });
 
-describe.each([
-  { kind: "sparse", density: 0.2 },
-  { kind: "sparse", density: 1 },
-  { kind: "student", degrees: 2.5 },
-  { kind: "student", degrees: 1e12 },
-])("entries %j", (entries) => {
-  test.each([
-    { form: "square", size: 30, radius: 0.5 },
-    { form: "game", size: 7, samples: 90 },
-  ])("in a $form", (shape) => expectAsReference(jobOf({ ...shape, entries }, ["hamiltonian"])));
-});
-
-describe("eigenvalues", () => {
-  const re = Float64Array.of(0.2, 1, 0.7);
-
-  test.each([
-    { kind: "uniform", min: 0.1, max: 1 },
-    { kind: "exponential" },
-    { kind: "beta", min: 0.1, max: 1, a: 0.5, b: 2.75 },
-    { kind: "beta", min: 0.1, max: 1, a: 0.01, b: 0.002 },
-    { kind: "beta", min: 0, max: 1, a: 3e5, b: 1e6 },
-    { kind: "list", values: re },
-  ])("on the line %j", (line) => expectAsReference(jobOf({ form: "diagonal", size: 37, line })));
-
-  test.each([
-    { kind: "ellipse", a: 0.8, b: 0.3, filled: true },
-    { kind: "ellipse", a: 0.2, b: 0.9, filled: false },
-    { kind: "list", re, im: Float64Array.of(0.5, 0, -0.1) },
-  ])("in the cloud %j", (cloud) => expectAsReference(jobOf({ form: "normal", size: 19, cloud })));
-});
-
 describe("the user's own", () => {
-  const SIZE = 22;
-  const ranks = Uint32Array.of(22, 9, 1, 20, 14);
-  const listed = { size: SIZE, first: 3, ranks };
-  const noise = new Draws(1, 0).row(STREAM.matrix, 0, ranks.length * SIZE * SIZE, "uniform");
-  const spectra = noise
-    .slice(0, ranks.length * SIZE)
-    .map((value, at) => (at % SIZE < ranks[Math.floor(at / SIZE)] ? 0.6 + 0.2 * value : 0));
-  const values = noise.map((value, at) => {
-    const [row, column] = [Math.floor(at / SIZE) % SIZE, at % SIZE];
-    return column < ranks[Math.floor(at / SIZE ** 2)] ? 0.1 * value + (row === column ? 0.6 : 0) : 0;
-  });
-  const matrices = { form: "matrices", ...listed, values };
+  const [spectra, matrices] = ["the spectra of games", "singular matrices"].map(
+    (name) => Object.fromEntries(ROUTES)[name],
+  );
   /** Batches that begin at different matrices, and one that goes round the list. */
   const ranges = [RANGE, { first: 3, count: 1 }, { first: 6, count: 7 }];
 
-  test.each([false, true])("spectra of different ranks, with game %s", (game) =>
-    expectAsReference(jobOf({ form: "spectra", game, ...listed, values: spectra }), { ranges }),
-  );
-
-  test.each(BOTH)("singular matrices, on the %s", (on) => expectAsReference(jobOf(matrices, [on]), { ranges }));
-
-  test("singular matrices, with GMRES", () => {
-    const gmres = { kind: "adaptive", on: "operator", minimise: "residual", keepsAll: true, period: 1 };
-    // The matrix of rank 1 would be solved at once, and leave only rounding to compare.
-    return expectAsReference(linearJob({ ...jobOf(matrices), steps: 3, methods: [gmres] }), {
-      ranges: [{ first: 3, count: 2 }],
-    });
-  });
+  test("batches may begin anywhere in the list", () => expectAsReference(jobOf(spectra), { ranges }));
 
   test("matrices are uploaded once for all batches, and destroyed with the runner", async () => {
     const { device } = plain;
@@ -179,7 +114,7 @@ describe("the user's own", () => {
     );
     const count = countOf(size);
     const last = new Float64Array(count * size * size);
-    last.set(noise.subarray(0, size * size), (count - 1) * size * size);
+    last.set(new Draws(1, 0).row(STREAM.matrix, 0, size * size, "uniform"), (count - 1) * size * size);
     const ensemble = { form: "matrices", size, first: 0, ranks: new Uint32Array(count).fill(size), values: last };
     await expectAsReference(jobOf(ensemble, ["operator"]), { ranges: [{ first: count - 1, count: 1 }] });
   });

@@ -7,7 +7,7 @@ import { openWebGpu } from "../../../src/backends/webgpu/index.js";
 import { linearProgram } from "../../../src/backends/webgpu/linear/program.js";
 import { readValues, VALUE_BYTES } from "../../../src/backends/webgpu/reducer.js";
 import { dispose, estimate } from "../../../src/index.js";
-import { cellsPerMethod, krylovJob } from "../../../src/math/linear/job.js";
+import { cellsPerMethod } from "../../../src/math/linear/job.js";
 import { planEstimate } from "../../../src/tasks/estimate/plan.js";
 import { assertClose, curveTolerance, roundoff } from "../../conformance/check.js";
 
@@ -15,7 +15,6 @@ const GPU = { backend: "webgpu" } as const;
 const game = (rows, cols) => ({ kind: "bilinear", rows, cols });
 const iid = (dim, radius = 0.7) => ({ kind: "iid", dim, center: 1, radius });
 const disk = (dim, radius = 0.7) => ({ kind: "disk", dim, center: 1, radius });
-const squares = (samples, features) => ({ kind: "least-squares", samples, features, ridge: 0.3 });
 const uniform = (min) => ({ kind: "uniform", dim: 40, min, max: 1 });
 const RANGE = { first: 5, count: 3 };
 const { signal } = new AbortController();
@@ -68,62 +67,12 @@ async function expectCurvesAsReference(job, device) {
   }
 }
 
-/** One for each operator. */
-const ROUTES = [
-  ["reduced", game(500, 900)],
-  ["dense", game(20, 45)],
-  ["dense", game(70, 130)],
-  ["reduced", iid(500)],
-  ["dense", iid(37)],
-  ["dense", disk(150)],
-  ["reduced", squares(700, 1400)],
-  ["dense", uniform(0.1)],
-];
-
-describe("Krylov columns", () => {
-  async function columnsJob(engine, problem, steps, symmetric) {
-    const on = symmetric ? "hamiltonian" : "operator";
-    const { ensemble } = await jobOf({ problem, engine, steps, methods: [fitted(steps, on)] });
-    return krylovJob({ seed: 3, ensemble, on, steps, symmetric });
-  }
-
-  // The operator's norm is about 1, so the errors are absolute.
-  async function expectColumnsAsReference(job) {
-    for (const [ours, exact] of await bothValues(job)) {
-      for (const [cell, expected] of exact.entries()) {
-        expect(Math.abs(ours[cell] - expected), `cell ${cell}`).toBeLessThan(curveTolerance(GPU, job.steps));
-      }
-    }
-  }
-
-  test.each(ROUTES)("match the reference with the %s engine on %j", async (engine, problem) => {
-    await expectColumnsAsReference(await columnsJob(engine, problem, 8, problem.kind === "bilinear"));
-  });
-
-  test("are zero once the space is exhausted", async () => {
-    const job = await columnsJob("dense", iid(37, 0), 4, false);
-    for (const [[first, ...rest]] of await bothValues(job)) {
-      assertClose(first, 1, curveTolerance(GPU, 0), "the identity's one entry");
-      expect(rest.map(Math.abs)).toEqual(rest.map(() => 0));
-    }
-  });
-});
-
 describe("long tables and adaptive methods", () => {
   const steps = 7;
   const methods = ["conjugate-gradient", "gmres", fitted(steps, "operator"), fitted(steps, "hamiltonian")];
 
-  test.each(ROUTES)("match the reference with the %s engine on %j", async (engine, problem) => {
-    await expectCurvesAsReference(await jobOf({ problem, engine, steps, methods }), shared.device);
-  });
-
   test("match the reference without subgroups, at the default limits", async () => {
     await expectCurvesAsReference(await jobOf({ problem: disk(150), steps, methods }), plain);
-  });
-
-  test("GMRES matches the reference where it stalls", async () => {
-    const job = await jobOf({ problem: iid(37), engine: "dense", steps, methods: ["gmres"] });
-    await expectCurvesAsReference({ ...job, ensemble: { ...job.ensemble, radius: 1.5 } }, shared.device);
   });
 
   test("conjugate gradients match the reference where the Hamiltonian's norm is 1e12", async () => {
@@ -155,22 +104,6 @@ describe("long tables and adaptive methods", () => {
       // Null is below the range of f64.
       expect(dist2.mean[60] ?? 0, label).toBeLessThan(roundoff(GPU) ** 4);
     }
-  });
-
-  test.each([
-    ["grows", 1e20, 1e30],
-    ["shrinks", 0.9, 0],
-  ])("a long table that %s past the range of f32 matches the reference", async (_, step, weight) => {
-    const steps = weight ? 6 : 40;
-    const momenta = Array.from({ length: steps }, (_, t) =>
-      Array.from({ length: t }, (_, j) => (j === 0 ? weight || 0.15 ** t : 0)),
-    );
-    const method = { name: "fitted", step: momenta.map(() => step), momenta };
-    const spec = { problem: disk(150, 0.05), methods: [method], steps, instances: 3 };
-    const [ours, exact] = [await estimate(spec, GPU), await estimate(spec, { backend: "reference" })];
-    const [last, expected] = [ours, exact].map(({ methods }) => methods[0].dist2.mean[steps]);
-    expect(Math.abs(Math.log2(expected))).toBeGreaterThan(150);
-    assertClose(last, expected, curveTolerance(GPU, steps), "dist²");
   });
 });
 
@@ -204,19 +137,6 @@ describe("pairs", () => {
         // Division may be 2.5 units in the last place out, and five more operations round.
         assertClose(ratio, Math.log2(ours[a] / ours[b]), 10 * roundoff(GPU), `pair ${index}`);
       }
-    }
-  });
-
-  test("count an error of zero as the reference does", async () => {
-    const methods = [
-      { name: "momentum", step: 1, momentum: 0 },
-      { name: "momentum", label: "half", step: 0.5, momentum: 0 },
-    ];
-    const job = await jobOf({ problem: disk(150, 0), steps: 3, methods, compare: [["momentum", "half"]] });
-    for (const values of await bothValues(job)) {
-      const [ours, exact] = values.map((cells) => [...cells.subarray(-job.pairs.length)]);
-      expect(ours).toEqual(exact);
-      expect(ours[1]).toBe(-4094);
     }
   });
 });

@@ -14,7 +14,7 @@ const KEY_OF_ONE = 64 * OCTAVES;
 const FIRST = 2 ** 32 + 3;
 
 let lease: DeviceLease;
-let reduce: Reduce;
+let reduce;
 beforeAll(async () => {
   lease = await leaseDevice({ software: true });
   reduce = await openReducer(lease.device);

@@ -23,7 +23,7 @@ const SKEWED = [
 ];
 
 test("singular values are the library's, for any shape and rank", () => {
-  const matrix = fc.tuple(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 9 })).tridiagonal(([rows, cols]) =>
+  const matrix = fc.tuple(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 9 })).chain(([rows, cols]) =>
     fc.array(fc.array(fc.integer({ min: -1, max: 1 }), { minLength: cols, maxLength: cols }), {
       minLength: rows,
       maxLength: rows,

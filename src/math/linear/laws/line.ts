@@ -40,7 +40,7 @@ export const exponentialSchema = fields({
 });
 
 export function betaLaw({ min, max }: Interval, a: number, b: number): Law {
-  // The tridiagonal sequence of the law on [0, 1].
+  // The chain sequence of the law on [0, 1].
   const q = (k: number): number =>
     k === 0 ? a / (a + b) : ((a + k) * (a + b + k - 1)) / ((a + b + 2 * k) * (a + b + 2 * k - 1));
   const e = (k: number): number => ((k + 1) * (b + k)) / ((a + b + 2 * k + 1) * (a + b + 2 * k));
