@@ -26,17 +26,10 @@ async function compile(source: string, outFile: string): Promise<void> {
     [
       `${ASSEMBLY}/${source}`,
       ...["--outFile", outFile, "--enable", "simd", "--runtime", "stub", "--use", "abort="],
-      ...[
-        "--optimizeLevel",
-        "3",
-        "--shrinkLevel",
-        "0",
-        "--noAssert",
-        "--disableWarning",
-        "112",
-        "--disableWarning",
-        "201",
-      ],
+      // For the types of the exports. The loader that comes with them is not used.
+      ...["--bindings", "esm"],
+      ...["--optimizeLevel", "3", "--shrinkLevel", "0", "--noAssert"],
+      ...["--disableWarning", "112", "--disableWarning", "201"],
     ],
     { readFile: withDecorators, stderr: process.stderr },
   );
@@ -59,7 +52,6 @@ async function buildKernels(): Promise<void> {
 }
 
 async function buildCode(): Promise<void> {
-  await buildKernels();
   await build({
     ...BUNDLE,
     entryPoints: { worker: "src/backends/cpu/worker.ts", algebra: "src/math/algebra/worker.ts" },
@@ -96,4 +88,5 @@ async function buildCode(): Promise<void> {
 const writeTypes = (): Promise<void> => node("typescript/bin/tsc", "--project", "tsconfig.types.json", "--noCheck");
 
 await rm("dist", { recursive: true, force: true });
+await buildKernels();
 await Promise.all([buildCode(), writeTypes()]);

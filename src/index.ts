@@ -30,7 +30,7 @@ export {
 export { run, type Spec, type TaskResult } from "./tasks/registry.js";
 export type { LearnerResult, RegretResult } from "./tasks/regret/result.js";
 export type { RegretSpec } from "./tasks/regret/spec.js";
-export { type ReplayResult, replay } from "./tasks/replay/run.js";
+export { type ReplayResult, replay } from "./tasks/replay/replay.js";
 export type { SolveResult } from "./tasks/solve/result.js";
 export type { SolveSpec } from "./tasks/solve/spec.js";
 export type { SpectrumResult } from "./tasks/spectrum/result.js";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { type EstimateSpec, estimate } from "avgcase";
 import { sample } from "../../src/runtime/sampled-run.js";
 import { openCheckpoint } from "../../src/runtime/saving/checkpoint.js";
-import { prepareEstimate } from "../../src/tasks/estimate/run.js";
+import { prepareEstimate } from "../../src/tasks/estimate/task.js";
 import { formatFigure, formatRatio, printTable, type Settings, verdict } from "../suite.js";
 
 const JOBS: Record<string, EstimateSpec> = {

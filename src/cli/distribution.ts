@@ -1,15 +1,15 @@
 /** The flags of long runs, and the work that they ask for. */
 import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
-import { formatValue } from "../base/format.js";
+import { formatValue, printable } from "../base/format.js";
 import type { Result } from "../runtime/result.js";
 import type { Shard } from "../runtime/saving/shards.js";
 import { runShard } from "../tasks/distributed.js";
-import type { SampledSpec, Spec } from "../tasks/registry.js";
-import { run } from "../tasks/registry.js";
+import { type Report, runLine, warningLines } from "../tasks/presentation/report.js";
+import { counted, paragraphs, wrap } from "../tasks/presentation/text.js";
+import { run, type SampledSpec, type Spec } from "../tasks/registry.js";
 import { taskReport } from "../tasks/views.js";
 import type { Work } from "./perform.js";
-import { shardReport } from "./shard-report.js";
 
 interface DistributionFlags {
   checkpoint?: string;
@@ -60,3 +60,16 @@ export function workFor(command: Command, spec: Spec): Work<Result<object>> {
     isPart: true,
   };
 }
+
+const shardReport: Report<Shard> = {
+  table(part: Shard, width: number): string {
+    const { shard, run } = part;
+    const done = `Shard ${shard.index} of ${shard.count} is done, with ${counted(run.instances, "instance")}.`;
+    return paragraphs(
+      printable(runLine(part)),
+      wrap(`${done} avgcase merge joins all the shards.`, width),
+      warningLines(part, width),
+    );
+  },
+  records: () => [],
+};

@@ -10,7 +10,7 @@ import type { Options } from "../runtime/options.js";
 import { checkDrawable } from "../tasks/choices.js";
 import type { Report } from "../tasks/presentation/report.js";
 import { collect } from "./flags.js";
-import { EXTENSIONS, outputFor } from "./outputs/index.js";
+import { EXTENSIONS, outputFor } from "./outputs.js";
 import { progressBar } from "./progress.js";
 import { complain, textWidth } from "./terminal.js";
 import { numberOrText } from "./values.js";

@@ -8,7 +8,7 @@ import type { Choices } from "../tasks/presentation/picture.js";
 import { DEFAULT_WIDTH } from "../tasks/presentation/text.js";
 import { THEMES } from "../tasks/presentation/theme.js";
 import type { TaskResult } from "../tasks/registry.js";
-import type { ReplayResult } from "../tasks/replay/run.js";
+import type { ReplayResult } from "../tasks/replay/replay.js";
 import { pictureOf } from "../tasks/sweep/picture.js";
 import type { SweepResult } from "../tasks/sweep/sweep.js";
 import { taskReport } from "../tasks/views.js";

@@ -8,8 +8,7 @@ import { fields } from "../base/spec/fields.js";
 import type { Choices } from "./presentation/picture.js";
 import { pointsOf } from "./sweep/points.js";
 import { isSwept } from "./sweep/sweep.js";
-import type { Kind } from "./views.js";
-import { VIEWS } from "./views.js";
+import { type Kind, VIEWS } from "./views.js";
 
 const LAYOUT = {
   width: z.number().min(LIMITS.narrowestPlot).max(LIMITS.widestPlot).optional(),

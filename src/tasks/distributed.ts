@@ -2,12 +2,10 @@
 import { mergeShards, runOneShard } from "#shards";
 import { InputError } from "../base/errors.js";
 import { withReading } from "../io/reading.js";
-import type { SamplingOptions } from "../runtime/options.js";
-import { checkSamplingOptions } from "../runtime/options.js";
+import { checkSamplingOptions, type SamplingOptions } from "../runtime/options.js";
 import type { Prepare } from "../runtime/sampled-run.js";
 import type { MergeOptions, Shard } from "../runtime/saving/shards.js";
-import type { SampledResult, SampledSpec } from "./registry.js";
-import { TASKS, taskOf } from "./registry.js";
+import { type SampledResult, type SampledSpec, TASKS, taskOf } from "./registry.js";
 import type { Task } from "./task.js";
 
 export type { Shard } from "../runtime/saving/shards.js";

@@ -6,8 +6,7 @@ import { format } from "../base/spec/fields.js";
 import type { Result } from "../runtime/result.js";
 import { header, some } from "./presentation/saved.js";
 import type { SweepResult } from "./sweep/sweep.js";
-import type { Kind } from "./views.js";
-import { kindOf, VIEWS, viewOf } from "./views.js";
+import { type Kind, kindOf, VIEWS, viewOf } from "./views.js";
 
 /** @param source What to call the value in a message. */
 export function openResult(value: unknown, source = "result"): { kind: Kind; result: Result<object> } {

@@ -1,12 +1,10 @@
 /** `avgcase/queue`, for Node. Whatever is exported here is kept in every later release. */
 
 import { InputError } from "../base/errors.js";
-import type { SamplingOptions } from "../runtime/options.js";
-import { checkSamplingOptions } from "../runtime/options.js";
+import { checkSamplingOptions, type SamplingOptions } from "../runtime/options.js";
 import { addressOf } from "../runtime/queue/address.js";
 import { Client } from "../runtime/queue/client.js";
-import type { RunningWorker, WorkerOptions } from "../runtime/queue/worker.js";
-import { serve } from "../runtime/queue/worker.js";
+import { type RunningWorker, serve, type WorkerOptions } from "../runtime/queue/worker.js";
 import { prepareShared, sampledTaskOf } from "./distributed.js";
 import type { ResultFor, SampledSpec, SweptSampledSpec } from "./registry.js";
 import { isSwept, runSweep } from "./sweep/sweep.js";

@@ -1,10 +1,11 @@
 import type * as z from "zod";
+import { REFERENCE_NAME } from "../backends/reference/index.js";
+import { InputError } from "../base/errors.js";
 import type { Reading } from "../base/reading.js";
-import type { SamplingOptions } from "../runtime/options.js";
-import { checkSamplingOptions } from "../runtime/options.js";
+import { checkSamplingOptions, type Options, type SamplingOptions } from "../runtime/options.js";
 import type { Result } from "../runtime/result.js";
-import type { Prepare, Prepared } from "../runtime/sampled-run.js";
-import { complete } from "../runtime/sampled-run.js";
+import { complete, type Prepare, type Prepared } from "../runtime/sampled-run.js";
+import type { Source } from "../runtime/tally.js";
 
 /** One thing that avgcase does. The library's function, the command with its flags and the JSON Schema come from this. */
 export interface Task<Spec = never, Shown = Result<object>, Given = never> {
@@ -29,4 +30,11 @@ export function sampled<Spec, Shown extends Result<object>>(
       return complete(await prepare(spec, reading), options, { began });
     },
   };
+}
+
+/** For a task that works in f64 on the calling thread, with no back end. */
+export function sourceInF64(task: string, { backend, signal }: Pick<Options, "backend" | "signal">): Source {
+  if (backend === "webgpu") throw new InputError("backend", `${task} works in f64, which WebGPU lacks`);
+  signal?.throwIfAborted();
+  return { backend: backend === "reference" ? backend : "cpu", device: REFERENCE_NAME };
 }

@@ -1,6 +1,7 @@
 /** Ensembles and methods as the back ends get them, with one ensemble for each route. */
 import assert from "node:assert/strict";
 import { openBackend } from "../../src/backends/choose.js";
+import { isGame } from "../../src/math/linear/ensembles/ensemble.js";
 import { cellsPerMethod, linearJob } from "../../src/math/linear/job.js";
 import { tabulate } from "../../src/math/linear/table.js";
 import { Draws, STREAM } from "../../src/math/random/generator.js";
@@ -21,8 +22,6 @@ export const long = (on, steps, step = 0.1, weight = (t, j) => 0.2 * (-0.7) ** (
   tabulate(on, steps, (t) => ({ step, momenta: Array.from({ length: t - 1 }, (_, j) => weight(t - 2, j)) }));
 
 export const adaptive = (on, minimise, keepsAll, period = 1) => ({ kind: "adaptive", on, minimise, keepsAll, period });
-
-export const isGame = ({ form, game }) => form === "game" || form === "banded" || game === true;
 
 export const isSymmetric = (ensemble) =>
   !isGame(ensemble) && ["squares", "bidiagonal", "diagonal", "spectra"].includes(ensemble.form);

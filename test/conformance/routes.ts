@@ -1,10 +1,10 @@
 /** The kernels against the reference: every kind of method on every route, every law, and the hard cases. */
 import assert from "node:assert/strict";
 import { openBackend } from "../../src/backends/choose.js";
+import { isGame } from "../../src/math/linear/ensembles/ensemble.js";
 import { cellsPerMethod, krylovJob } from "../../src/math/linear/job.js";
 import { tabulate } from "../../src/math/linear/table.js";
-import type { Check } from "./check.js";
-import { assertClose, curveTolerance, roundoff } from "./check.js";
+import { assertClose, type Check, curveTolerance, roundoff } from "./check.js";
 import {
   adaptive,
   assertAsReference,
@@ -13,7 +13,6 @@ import {
   diagonal,
   disk,
   game,
-  isGame,
   isSymmetric,
   jobOf,
   list,
@@ -103,6 +102,28 @@ const kernels = [
   }),
 );
 
+const usedUp = [
+  [square(37, 0), 1],
+  [diagonal({ kind: "uniform", min: 1, max: 1 }), 1],
+  [disk(0.7, 1), 2],
+  [game(3, 9), 6],
+  [{ form: "banded", size: 3, fullSize: 3, samples: 9 }, 6],
+  [squares(2, 9, 0.25, 5), 3],
+].map(([ensemble, last]) =>
+  check(`adaptive methods go on shrinking the error on ${named(ensemble)} after step ${last}`, async (options) => {
+    for (const method of baselines(ensemble)) {
+      const job = jobOf(ensemble, [method], 60);
+      const all = await valuesOf(options, job, { first: 0, count: 30 });
+      for (const cells of all) {
+        assert.ok(cells[2 * last] < curveTolerance(options, last) ** 2, `${cells[2 * last]}`);
+        assert.ok(cells[2 * 60] < roundoff(options) ** 4, `${cells[2 * 60]}`);
+      }
+      // Neighbours in a batch start afresh at different moves.
+      assert.deepEqual(await valuesOf(options, job, { first: 1, count: 29 }), all.slice(1));
+    }
+  }),
+);
+
 // A pair's cell holds a logarithm, so it can show values that f32 cannot hold.
 const wide = [
   ["grows", 6, long("operator", 6, 1e20, (_, j) => (j === 0 ? 1e30 : 0))],
@@ -128,7 +149,26 @@ export const routeChecks = [
   ...laws,
   ...nearlySingular,
   ...kernels,
+  ...usedUp,
   ...wide,
+  check("pairs hold log₂ of the ratio of the back end's own values, and exactly 0 for a tie", async (options) => {
+    const each = cellsPerMethod(20);
+    const pairs = Array.from({ length: each - 1 }, (_, cell) => [1, 2].map((k) => [cell, k * each + cell])).flat();
+    const job = jobOf(
+      disk(0.7, 150),
+      [short, long, short].map((table) => table("operator", 20)),
+      20,
+      pairs,
+    );
+    for (const cells of await valuesOf(options, job)) {
+      for (const [index, [a, b]] of pairs.entries()) {
+        const [ours, exact] = [cells[3 * each + index], Math.log2(cells[a] / cells[b])];
+        assert.equal(Math.sign(ours), Math.sign(exact));
+        // The quotient, its logarithm, a product and a sum each round.
+        assert.ok(Math.abs(ours - exact) < 8 * roundoff(options) * Math.max(1, Math.abs(exact)), `pair ${index}`);
+      }
+    }
+  }),
   check("GMRES matches the reference where it stalls", (options) =>
     assertAsReference(options, jobOf(square(37, 1.5), [adaptive("operator", "residual", true)], 7)),
   ),

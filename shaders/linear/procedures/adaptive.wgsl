@@ -129,7 +129,7 @@ fn project(ids: ThreadIds, most: u32) {
   if (BLUR > 0.0 && !canGain(ids, before)) {
     state.scalars.directions = 0u;
   }
-  own.x = error;
+  state.x = error;
   var removed = 0.0;
   for (var old = 0u; old < most; old++) {
     var term = Sum();

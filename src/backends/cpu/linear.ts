@@ -1,18 +1,26 @@
 /** `estimate` and `fit` on the CPU: makes the operators of four instances, then runs every method on them. */
 
+import { reachOf } from "../../math/linear/ensembles/reach.js";
 import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../math/linear/job.js";
 import { noiseIn } from "../../math/linear/krylov/exhaustion.js";
 import { squaredTolerance } from "../f32-table.js";
 import { adaptiveKernel } from "./adaptive/kernel.js";
 import { type BlockKernel, placeOf } from "./block.js";
-import { reachesOf, sampler } from "./ensembles.js";
+import { sampler } from "./ensembles.js";
 import type { Machine } from "./machine.js";
 import { readyTables } from "./procedures.js";
 import type { Sampler } from "./sampler.js";
 
 export function linearKernel(machine: Machine, job: LinearJob, cellStride: number): BlockKernel {
   const tables = job.methods.filter(({ kind }) => kind !== "adaptive");
-  const instances = tables.length > 0 ? sampler(machine, job, reachesOf(tables, job.steps)) : undefined;
+  const instances =
+    tables.length > 0
+      ? sampler(
+          machine,
+          job,
+          tables.map((method) => reachOf(method, job.steps)),
+        )
+      : undefined;
   return methodsKernel(machine, job, instances, cellStride);
 }
 

@@ -1,6 +1,7 @@
 /** What the samplers have in common. */
 import { type Entries, sparseThreshold } from "../../math/random/entries.js";
 import { VARIATES } from "../../math/random/generator.js";
+import type { Wide } from "../../math/statistics/wide.js";
 import type { Machine } from "./machine.js";
 
 /** Making one sets the kernels' operator. */
@@ -18,4 +19,10 @@ export function selectEntries({ kernels }: Machine, entries: Entries): number {
   if (entries.kind === "sparse") kernels.setSparse(sparseThreshold(entries.density), 1 / Math.sqrt(entries.density));
   else kernels.setStudent(entries.degrees);
   return VARIATES.length + (entries.kind === "sparse" ? 0 : 1);
+}
+
+/** A sampler of planted instances. */
+export interface Planter extends Sampler {
+  /** Of the instances that were last sampled, by lane. */
+  weights: Wide[];
 }

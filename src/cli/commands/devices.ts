@@ -1,8 +1,9 @@
 /** `avgcase devices`. */
 import type { Command } from "commander";
+import type { DeviceReport } from "../../backends/backend.js";
 import { devices } from "../../backends/choose.js";
 import { jsonText } from "../../io/json-text.js";
-import { devicesTable } from "../devices-table.js";
+import { columns, paragraphs } from "../../tasks/presentation/text.js";
 
 export function addDevicesCommand(program: Command): void {
   program
@@ -13,4 +14,14 @@ export function addDevicesCommand(program: Command): void {
       const found = await devices();
       process.stdout.write(json ? jsonText(found) : devicesTable(found));
     });
+}
+
+function devicesTable(devices: DeviceReport[]): string {
+  const status = ({ available, auto }: DeviceReport): string =>
+    auto ? "default" : available ? "available" : "missing";
+  const rows = devices.map((device) => [device.backend, status(device), device.detail.replace(/\s+/g, " ")]);
+  return paragraphs(
+    columns([["back end", "status", "device"], ...rows], 3),
+    "The default is a real GPU if there is one, else the CPU. --backend picks another.",
+  );
 }

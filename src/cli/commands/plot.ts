@@ -8,9 +8,7 @@ import type { Choices } from "../../tasks/presentation/picture.js";
 import { taskReport } from "../../tasks/views.js";
 import { collect } from "../flags.js";
 import { addExamples } from "../help.js";
-import { svg } from "../outputs/figures.js";
-import { EXTENSIONS, outputFor } from "../outputs/index.js";
-import type { Output } from "../outputs/output.js";
+import { EXTENSIONS, type Output, outputFor } from "../outputs.js";
 import { numberOrText } from "../values.js";
 
 export function addPlotCommand(program: Command, signal: AbortSignal): void {
@@ -35,7 +33,7 @@ export function addPlotCommand(program: Command, signal: AbortSignal): void {
         const isFlag = error instanceof InputError && error.field in choices;
         throw isFlag ? new InputError(`--${error.field}`, error.reason, { cause: error }) : error;
       });
-    if (out.length === 0) process.stdout.write([...(await render(svg))].join(""));
+    if (out.length === 0) process.stdout.write([...(await render(outputFor(".svg")))].join(""));
     // A refusal comes before the first file is written.
     const contents = await Promise.all(outputs.map(render));
     for (const [index, path] of out.entries()) await writeWhole(path, contents[index]);

@@ -1,7 +1,6 @@
 /** Means, errors and quantiles, read off one cell of a summary. */
 import { CellBins, EXTREME, type Summary } from "./summary.js";
-import type { Moments } from "./wide.js";
-import { BINS_PER_OCTAVE, binOf, OCTAVES, valueInBin, type Wide } from "./wide.js";
+import { BINS_PER_OCTAVE, binOf, type Moments, OCTAVES, valueInBin, type Wide } from "./wide.js";
 
 const HALVINGS = Float64Array.from({ length: 1075 }, (_, octaves) => 2 ** -octaves);
 /** A spread below this share of the mean is f32 rounding, whose skew says nothing. */

@@ -1,5 +1,5 @@
 /** Roughly the nanoseconds that the f64 code takes on one core. */
-import type { Ensemble } from "../../math/linear/ensembles/ensemble.js";
+import { type Ensemble, isGame } from "../../math/linear/ensembles/ensemble.js";
 import type { PlantedJob } from "../../math/linear/job.js";
 import { keptVectors, type Procedure, productsOf } from "../../math/linear/procedure.js";
 import type { Target } from "../../math/linear/table.js";
@@ -34,9 +34,8 @@ export function plantingCost({ ensemble, planting }: PlantedJob): number {
 
 export function productCost(ensemble: Ensemble, on: Target): number {
   const { form, size } = ensemble;
-  const isGame = form === "game" || form === "banded" || (form === "spectra" && ensemble.game);
   // A game has two start vectors, and on the operator each has two parts.
-  const vectors = isGame ? (on === "operator" ? 4 : 2) : on === "operator" ? 1 : 2;
+  const vectors = isGame(ensemble) ? (on === "operator" ? 4 : 2) : on === "operator" ? 1 : 2;
   const passes = form === "game" || form === "squares" ? 2 : 1;
   return STEP + vectors * (VECTOR + ENTRY * size + MULTIPLY_ADD * passes * entriesOf(ensemble));
 }

@@ -1,8 +1,7 @@
 /** Mixed strategies: over the payoff where each player has one dimension, and otherwise a panel for each player. */
 
 import { formatShare } from "../../base/format.js";
-import type { Marks } from "../presentation/marks.js";
-import { dot, ruleX, ruleY, text } from "../presentation/marks.js";
+import { dot, type Marks, ruleX, ruleY, text } from "../presentation/marks.js";
 import {
   type Axis,
   type Key,

@@ -2,8 +2,7 @@
 
 import { evaluate } from "../../math/expression/operations.js";
 import { parseFormula } from "../../math/expression/parse.js";
-import type { Marks } from "../presentation/marks.js";
-import { contour, rect } from "../presentation/marks.js";
+import { contour, type Marks, rect } from "../presentation/marks.js";
 import { padded, type Range, rangeOf, type View } from "../presentation/picture.js";
 import { SHADES, shadeOf } from "../presentation/theme.js";
 import type { FilledEquilibriumSpec } from "./spec.js";

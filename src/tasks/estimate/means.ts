@@ -2,8 +2,7 @@
 
 import { formatNumber } from "../../base/format.js";
 import type { WeightedMoments } from "../../math/statistics/weighted.js";
-import type { Moments } from "../../math/statistics/wide.js";
-import { ONE, quotient } from "../../math/statistics/wide.js";
+import { type Moments, ONE, quotient } from "../../math/statistics/wide.js";
 
 /** From this skew on, 95 % intervals stop covering the true mean; see `docs/true-means.md`. */
 const SKEW_LIMIT = 0.2;

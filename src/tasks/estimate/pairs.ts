@@ -3,8 +3,7 @@ import { InputError } from "../../base/errors.js";
 import { formatCount, formatList, formatValue } from "../../base/format.js";
 import { LIMITS } from "../../base/limits.js";
 import { cellsPerMethod } from "../../math/linear/job.js";
-import type { Procedure } from "../../math/linear/procedure.js";
-import { evaluationsPerStep } from "../../math/linear/procedure.js";
+import { evaluationsPerStep, type Procedure } from "../../math/linear/procedure.js";
 
 /** The counts of evaluations that two methods both reach. A step costs 1 or 2, so the dearer one's steps give them all. */
 export function sharedEvaluations(methods: Procedure[], steps: number): number[] {

@@ -8,12 +8,13 @@ import { check } from "../../base/spec/check.js";
 import { distinctLabels } from "../../base/spec/fields.js";
 import { NO_FILES } from "../../io/reading.js";
 import { engineFor, ensembleFor } from "../../math/linear/ensembles/engine.js";
+import { reachOf } from "../../math/linear/ensembles/reach.js";
 import { type LinearJob, linearJob, withTails } from "../../math/linear/job.js";
 import { asObject, defaultMethods, prepareMethod, tune } from "../../math/linear/methods/index.js";
 import type { Context, Tuned } from "../../math/linear/methods/method.js";
 import { problemOf } from "../../math/linear/problems/index.js";
 import type { Problem } from "../../math/linear/problems/problem.js";
-import { degreeOf, keptVectors, type Procedure } from "../../math/linear/procedure.js";
+import { keptVectors, type Procedure } from "../../math/linear/procedure.js";
 import { inUnits, stagesOf, tabulating } from "../../math/linear/table.js";
 import { type PlannedTails, planTails } from "../../math/linear/tails/plan.js";
 import { prepareExactLaw } from "../../math/linear/theory/exact/law.js";
@@ -55,7 +56,7 @@ export function* planFor({ methods: listed, ...spec }: CheckedEstimateSpec, prob
     procedures.push(yield* procedureOf(tuned, context));
     methods.push({ ...method, label: labels[index], ...tuned.filled } as FilledEstimateSpec["methods"][number]);
   }
-  const reaches = procedures.map((method) => ({ on: method.on, degree: degreeOf(method, steps) }));
+  const reaches = procedures.map((method) => reachOf(method, steps));
   const ensemble = ensembleFor(engine, problem.ensemble, reaches);
   for (const [index, method] of procedures.entries()) {
     const entries = keptVectors(method, steps) * ensemble.size;

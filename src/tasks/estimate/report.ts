@@ -1,8 +1,7 @@
 /** The table and the long form of an `estimate` result. */
 import { formatChance, formatCount, isRough, printable } from "../../base/format.js";
 import type { Row } from "../../io/csv.js";
-import type { Curve } from "../../math/linear/metrics.js";
-import { METRICS } from "../../math/linear/metrics.js";
+import { type Curve, METRICS } from "../../math/linear/metrics.js";
 import { formatAt } from "../presentation/curve.js";
 import { problemLine, type Report, runLine, warningLines } from "../presentation/report.js";
 import { columns, counted, paragraphs, wrap } from "../presentation/text.js";

@@ -1,9 +1,18 @@
-import type { Task } from "../task.js";
-import { sampled } from "../task.js";
-import type { EstimateResult } from "./result.js";
-import { prepareEstimate } from "./run.js";
-import type { EstimateSpec } from "./spec.js";
-import { estimateSchema } from "./spec.js";
+import { type Pausable, withPauses } from "../../base/pause.js";
+import { NO_FILES } from "../../io/reading.js";
+import { type MethodTheory, noTheory, skipsExact, theoryOf } from "../../math/linear/theory/theory.js";
+import type { Options } from "../../runtime/options.js";
+import { resultHeader } from "../../runtime/result.js";
+import { complete, type Prepared, type Sampling } from "../../runtime/sampled-run.js";
+import { sampled, type Task } from "../task.js";
+import { comparisonsOf } from "./compare.js";
+import { methodResult } from "./curves.js";
+import { type Plan, planEstimate } from "./plan.js";
+import { precisionWarnings, shortfalls } from "./precision.js";
+import type { EstimateResult, MethodResult } from "./result.js";
+import { markRounding } from "./rounding.js";
+import { type EstimateSpec, estimateSchema } from "./spec.js";
+import { estimateWarnings } from "./warnings.js";
 
 export const estimateTask = {
   summary: "compare methods on random instances of a problem",
@@ -16,3 +25,63 @@ export const estimateTask = {
   ],
   ...sampled<EstimateSpec, EstimateResult>(prepareEstimate),
 } satisfies Task;
+
+export async function prepareEstimate(spec: unknown, reading = NO_FILES): Promise<Prepared<EstimateResult>> {
+  return preparePlan(await planEstimate(spec, reading), reading.signal);
+}
+
+export async function estimatePlan(
+  planning: Pausable<Plan>,
+  options: Options<EstimateResult>,
+  sampling: Sampling,
+): Promise<EstimateResult> {
+  const { signal } = options;
+  return complete(preparePlan(await withPauses(planning, signal), signal), options, sampling);
+}
+
+const NO_TIME_FOR_THEORY = "The run was stopped before all theory curves were ready, so some are left out.";
+
+/** @param stop The job's signal. A partial result that is asked for after it has fired starts no more theory. */
+function preparePlan(plan: Plan, stop?: AbortSignal): Prepared<EstimateResult> {
+  const { spec, job, problem } = plan;
+  const theories: MethodTheory[] = [];
+  let working: Promise<void> | undefined;
+  function workOutTheory(): Promise<void> {
+    working ??= (async (): Promise<void> => {
+      for (const method of job.methods)
+        theories.push(await withPauses(theoryOf(problem, method, !skipsExact(problem, method, spec)), stop));
+    })();
+    return working;
+  }
+  const { chunks } = problem;
+  return {
+    spec,
+    job,
+    instances: spec.instances,
+    chunks: chunks && {
+      chunk: chunks.chunk,
+      jobOf: async (range) => ({ ...job, ensemble: await chunks.ensembleOf(range) }),
+    },
+    meanwhile: workOutTheory,
+    isEnough: spec.precision === undefined ? undefined : (summary): boolean => shortfalls(plan, summary).length === 0,
+    async finish(execution, began, signal): Promise<EstimateResult> {
+      const { summary } = execution;
+      await workOutTheory().catch((error) => {
+        if (!stop?.aborted) throw error;
+      });
+      const methods: MethodResult[] = [];
+      for (const index of job.methods.keys())
+        methods.push(await withPauses(methodResult(plan, summary, index, theories[index] ?? noTheory()), signal));
+      const warnings = [...markRounding(plan, execution, methods), ...estimateWarnings(plan, summary, methods)];
+      if (theories.length < methods.length) warnings.push(NO_TIME_FOR_THEORY);
+      const header = resultHeader(spec, execution, began, [...precisionWarnings(plan, summary), ...warnings]);
+      const comparisons = spec.compare && { comparisons: comparisonsOf(plan, summary) };
+      return {
+        ...header,
+        run: { ...header.run, engine: spec.engine, tails: summary.weighted?.instances ?? 0 },
+        methods,
+        ...comparisons,
+      };
+    },
+  };
+}

@@ -2,11 +2,10 @@ import * as z from "zod";
 import { METRICS } from "../../math/linear/metrics.js";
 import { aligned, curve, each, header, numbers, some, stepped } from "../presentation/saved.js";
 import type { ResultView } from "../presentation/view.js";
+import { shareError } from "./means.js";
 import { defaultChoices, estimatePicture } from "./picture.js";
 import { estimateReport } from "./report.js";
-import type { EstimateResult } from "./result.js";
-import { STATISTICS } from "./result.js";
-import { upgradeEstimate } from "./upgrade.js";
+import { type EstimateResult, type MethodResult, STATISTICS } from "./result.js";
 
 const statistics = {
   ...each(STATISTICS, curve),
@@ -51,3 +50,27 @@ export const estimateView: ResultView<EstimateResult> = {
   upgrade: upgradeEstimate,
   saved,
 };
+
+/** Gives a result from version 0.1 the fields that came later, from those that it has. */
+export function upgradeEstimate(result: EstimateResult): EstimateResult {
+  const { run, methods } = result;
+  return {
+    ...result,
+    run: { ...run, tails: run.tails ?? 0 },
+    methods: methods.map((m) => upgradeMethod(m, run.instances)),
+  };
+}
+
+function upgradeMethod(method: MethodResult, instances: number): MethodResult {
+  const { meanReliableUntil, worseThanStart } = method;
+  const metrics = METRICS.map((metric) => {
+    const { mean, sampleMean = mean, reliableUntil = meanReliableUntil } = method[metric];
+    return [metric, { ...method[metric], sampleMean, reliableUntil }];
+  });
+  const stderr = worseThanStart.map((share) => shareError(share, instances));
+  return {
+    ...method,
+    ...Object.fromEntries(metrics),
+    divergence: method.divergence ?? { mean: worseThanStart, stderr },
+  };
+}

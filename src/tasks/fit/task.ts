@@ -1,6 +1,30 @@
+import { InputError } from "../../base/errors.js";
+import { formatCount } from "../../base/format.js";
+import { LIMITS } from "../../base/limits.js";
+import { type Pausable, withPauses } from "../../base/pause.js";
+import type { Reading } from "../../base/reading.js";
+import { check } from "../../base/spec/check.js";
+import { engineFor, ensembleFor } from "../../math/linear/ensembles/engine.js";
+import { type KrylovJob, krylovJob } from "../../math/linear/job.js";
+import { optimalSchedule } from "../../math/linear/krylov/optimal.js";
+import { defaultMethods } from "../../math/linear/methods/index.js";
+import { assume } from "../../math/linear/methods/method.js";
+import { inUnits, tabulating } from "../../math/linear/table.js";
+import { checkOptions, type Options } from "../../runtime/options.js";
+import { resultHeader } from "../../runtime/result.js";
+import { Supervisor } from "../../runtime/supervisor.js";
+import { planFor } from "../estimate/plan.js";
+import type { EstimateResult } from "../estimate/result.js";
+import { estimateSchema } from "../estimate/spec.js";
+import { estimatePlan } from "../estimate/task.js";
 import type { Task } from "../task.js";
-import { fit } from "./run.js";
-import { fitSchema } from "./spec.js";
+import { gather } from "./gather.js";
+import { defaultMargin, withMargin } from "./margin.js";
+import { multiplyBy } from "./pool.js";
+import type { FitResult, FittedMethod } from "./result.js";
+import { type CheckedFitSpec, type FitSpec, fitSchema } from "./spec.js";
+import { type Side, type Split, split } from "./split.js";
+import { fitWarnings } from "./warnings.js";
 
 export const fitTask = {
   summary: "find the best fixed coefficients for a problem, and validate them",
@@ -11,3 +35,83 @@ export const fitTask = {
   ],
   run: fit,
 } satisfies Task;
+
+async function fit(input: FitSpec, options: Options, reading: Reading): Promise<FitResult> {
+  const began = performance.now();
+  const spec = check(fitSchema, input);
+  checkOptions(options);
+  const sides = await split(spec, reading);
+  const { problem, instances } = sides.training;
+  const total = instances + sides.validation.instances;
+  const supervisor = new Supervisor(options, Math.min(instances, sides.validation.instances));
+  const after = (earlier: number): Options => ({
+    ...options,
+    onProgress: ({ done, backend }) => options.onProgress?.({ done: earlier + done, total, backend }),
+  });
+
+  const job = jobFor(sides.training, spec.steps);
+  const distinct = sides.listed?.seen ?? instances;
+  const { pooled, groups, source } = await gather(
+    { job, instances, distinct, chunks: problem.chunks },
+    supervisor,
+    after(0),
+  );
+  const margin = spec.margin ?? (await withPauses(defaultMargin(groups, job), options.signal));
+  const widened = await withPauses(withMargin(pooled, margin, job), options.signal);
+  const method = await withPauses(methodFor(widened, job, spec.form, problem.unit), options.signal);
+  const validation = await validate(method, sides.validation, spec, after(instances), supervisor);
+  const { backend, device } = validation.run;
+  return {
+    ...resultHeader(
+      { ...spec, margin },
+      { backend, device, audit: source?.audit, summary: { instances }, warnings: [...supervisor.warnings] },
+      began,
+      fitWarnings(sides, validation, margin),
+    ),
+    method,
+    ...(sides.listed && { heldOut: sides.listed.heldOut }),
+    validation,
+  };
+}
+
+function jobFor({ problem, seed }: Side, steps: number): KrylovJob {
+  const { on } = assume({}, problem);
+  const symmetric = on === "hamiltonian" || problem.spectrum === "real";
+  const ensemble = ensembleFor(engineFor("auto", problem.ensemble), problem.ensemble, [{ on, degree: steps }]);
+  const most = Math.min(LIMITS.fitSteps, Math.floor(LIMITS.longEntries / ensemble.size));
+  if (!symmetric && steps > most) {
+    const reason = `a fit to an operator that is not symmetric may take ${formatCount(most)} steps at this size`;
+    throw new InputError("steps", `${reason}, got ${formatCount(steps)}`);
+  }
+  return krylovJob({ seed, ensemble, on, symmetric, steps });
+}
+
+function* methodFor(
+  pooled: Float64Array,
+  job: KrylovJob,
+  form: CheckedFitSpec["form"],
+  unit: number,
+): Pausable<FittedMethod> {
+  const { on, steps, symmetric } = job;
+  const start = new Float64Array(steps + 1).fill(1, 0, 1);
+  const short = form === "auto" ? symmetric : form === "momentum";
+  const table = inUnits(yield* tabulating(on, steps, optimalSchedule(multiplyBy(pooled, job), start, short)), 1 / unit);
+  // Adding 0 clears the sign of −0, which JSON would lose.
+  const plain = (values: Float64Array): number[] => Array.from(values, (value) => value + 0);
+  return table.kind === "long"
+    ? { name: "fitted", on, step: plain(table.step), momenta: table.momenta.map(plain) }
+    : { name: "momentum", on, step: plain(table.step), momentum: plain(table.momentum) };
+}
+
+function validate(
+  method: FittedMethod,
+  { spec, problem, seed, instances }: Split["validation"],
+  { steps, tails }: CheckedFitSpec,
+  options: Options,
+  supervisor: Supervisor,
+): Promise<EstimateResult> {
+  const began = performance.now();
+  const methods = [method, ...defaultMethods(problem, steps)];
+  const checked = check(estimateSchema, { problem: spec, methods, instances, steps, seed, tails });
+  return estimatePlan(planFor(checked, problem), options, { began, supervisor });
+}

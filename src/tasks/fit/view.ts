@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { defaultChoices, estimatePicture } from "../estimate/picture.js";
-import { upgradeEstimate } from "../estimate/upgrade.js";
-import { estimateView } from "../estimate/view.js";
+import { estimateView, upgradeEstimate } from "../estimate/view.js";
 import { sampleSize } from "../presentation/captions.js";
 import type { Choices, Picture } from "../presentation/picture.js";
 import { aligned, header, numbers, some, stepped } from "../presentation/saved.js";

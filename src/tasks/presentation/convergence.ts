@@ -2,10 +2,8 @@
 
 import type { Curve, Metric } from "../../math/linear/metrics.js";
 import { noteOn } from "./captions.js";
-import type { Axis, Picture } from "./picture.js";
-import { isOnLogAxis, paddedLog, rangeOf } from "./picture.js";
-import type { Series } from "./series.js";
-import { seriesMarkers, seriesMarks } from "./series.js";
+import { type Axis, isOnLogAxis, type Picture, paddedLog, rangeOf } from "./picture.js";
+import { type Series, seriesMarkers, seriesMarks } from "./series.js";
 
 export const METRIC_TITLES: Record<Metric, string> = {
   dist2: "squared distance to the solutions",

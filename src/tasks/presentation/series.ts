@@ -1,7 +1,6 @@
 /** Series as lines, bands and markers. */
 
-import type { Marks } from "./marks.js";
-import { dot, line } from "./marks.js";
+import { dot, line, type Marks } from "./marks.js";
 import type { Point, View } from "./picture.js";
 import { STROKES, type Stroke } from "./theme.js";
 

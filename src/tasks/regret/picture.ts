@@ -1,7 +1,6 @@
 import { formatNumber } from "../../base/format.js";
 import { BAND, noteOn, STATISTIC_NAMES, sampleSize } from "../presentation/captions.js";
-import type { Choices } from "../presentation/picture.js";
-import { type Key, type Panel, type Picture, padded, rangeOf } from "../presentation/picture.js";
+import { type Choices, type Key, type Panel, type Picture, padded, rangeOf } from "../presentation/picture.js";
 import { GUIDE, ratePanel, roundAxis } from "../presentation/rates.js";
 import { type Series, seriesMarkers, seriesMarks } from "../presentation/series.js";
 import { lossesLine } from "./report.js";

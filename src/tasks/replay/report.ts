@@ -5,7 +5,7 @@ import type { Row } from "../../io/csv.js";
 import { formatAt } from "../presentation/curve.js";
 import { problemLine, type Report, runLine, warningLines } from "../presentation/report.js";
 import { columns, paragraphs, wrap } from "../presentation/text.js";
-import type { ReplayResult } from "./run.js";
+import type { ReplayResult } from "./replay.js";
 
 export const replayReport: Report<ReplayResult> = { table, records };
 

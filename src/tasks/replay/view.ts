@@ -4,8 +4,8 @@ import { convergence, METRIC_TITLES, resolved } from "../presentation/convergenc
 import type { Picture } from "../presentation/picture.js";
 import { curve, header, some, stepped } from "../presentation/saved.js";
 import type { ResultView } from "../presentation/view.js";
+import type { ReplayResult } from "./replay.js";
 import { replayReport } from "./report.js";
-import type { ReplayResult } from "./run.js";
 
 export const replayView: ResultView<ReplayResult> = {
   report: replayReport,

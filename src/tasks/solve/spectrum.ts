@@ -1,7 +1,13 @@
 /** What is known of the spectrum: the Ritz values of all probes so far, of the operator or of AᵀA. */
 import { ritzValues } from "../../math/linear/krylov/ritz.js";
-import type { Enclosure, Point } from "../../math/linear/laws/enclosure.js";
-import { enclose, isHamiltonianFaster, isWithin, ROOM } from "../../math/linear/laws/enclosure.js";
+import {
+  type Enclosure,
+  enclose,
+  isHamiltonianFaster,
+  isWithin,
+  type Point,
+  ROOM,
+} from "../../math/linear/laws/enclosure.js";
 import { type Multiply, norm } from "../../math/linear/space.js";
 import type { Target } from "../../math/linear/table.js";
 import type { SolveState } from "./state.js";

@@ -9,8 +9,7 @@ import { Draws, STREAM } from "../../math/random/generator.js";
 import { isList, readMatrix, readVector } from "./inputs.js";
 import { productsWith } from "./products.js";
 import type { CheckedSolveSpec, Operator } from "./spec.js";
-import type { Products } from "./workspace.js";
-import { Workspace } from "./workspace.js";
+import { type Products, Workspace } from "./workspace.js";
 
 export interface System {
   rows: number;

@@ -1,6 +1,18 @@
-import type { Task } from "../task.js";
-import { solve } from "./run.js";
-import { solveSchema } from "./spec.js";
+import { pauseIfDue } from "../../base/pause.js";
+import type { Reading } from "../../base/reading.js";
+import { check } from "../../base/spec/check.js";
+import { asObject, type MethodObject, prepareMethod } from "../../math/linear/methods/index.js";
+import { checkOptions, type Options } from "../../runtime/options.js";
+import { resultHeader } from "../../runtime/result.js";
+import { sourceInF64, type Task } from "../task.js";
+import { conjugateGradient } from "./conjugate-gradient.js";
+import { gmres } from "./gmres.js";
+import { reasonFor } from "./reason.js";
+import type { SolveResult, Stop } from "./result.js";
+import { DEFAULT_STEPS, type SolveSpec, solveSchema } from "./spec.js";
+import { SolveState } from "./state.js";
+import { systemOf } from "./system.js";
+import { needsSquare, needsTranspose, solveTuned } from "./tuned.js";
 
 export const solveTask = {
   summary: "solve A x = b or a bilinear game, in f64",
@@ -12,3 +24,59 @@ export const solveTask = {
   ],
   run: solve,
 } satisfies Task;
+
+async function solve(input: SolveSpec, options: Options, reading: Reading): Promise<SolveResult> {
+  const began = performance.now();
+  const spec = check(solveSchema, input);
+  const { signal, onProgress } = checkOptions(options);
+  const source = sourceInF64("solve", options);
+
+  const method = asObject(spec.method);
+  await prepareMethod(method, "method", reading);
+  const warnings: string[] = [];
+  const system = await systemOf(spec, reading, warnings);
+  const steps = spec.steps ?? Math.max(1, Math.min(DEFAULT_STEPS, mostSteps(method)));
+  await pauseIfDue(signal);
+  const state = new SolveState(system, spec.tolerance, steps, warnings, {
+    signal,
+    onSteps: (done): void => onProgress?.({ done, total: steps, backend: source.backend }),
+  });
+  const ended = state.solved ? "tolerance" : await runMethod(state, method);
+  if (ended !== "least-squares") state.returnToBest();
+  state.finish();
+
+  const stopped = state.solved ? "tolerance" : ended;
+  const reason = reasonFor(stopped, state, mostSteps(method));
+  const x = Array.from(state.x);
+  if (!state.solved) warnings.push(`Not converged. ${reason}`);
+  return {
+    ...resultHeader({ ...spec, method, steps }, { ...source, summary: { instances: 1 } }, began, warnings),
+    x,
+    ...(system.split && { players: { x: x.slice(0, system.split), y: x.slice(system.split) } }),
+    converged: state.solved,
+    stopped,
+    reason,
+    steps: state.steps,
+    matvecs: system.counter.matvecs,
+    residual: state.relative(state.residual),
+    history: state.history,
+    phases: state.phases,
+  };
+}
+
+/** A list of coefficients ends. */
+function mostSteps(method: MethodObject): number {
+  const lists = Object.values(method).filter(Array.isArray);
+  return Math.min(...lists.map(({ length }) => length));
+}
+
+function runMethod(state: SolveState, method: MethodObject): Promise<Stop> {
+  const { structure, transposed } = state.system;
+  if (method.name === "gmres") {
+    if (structure === "rectangular") throw needsSquare(method);
+    return gmres(state);
+  }
+  if (method.name !== "conjugate-gradient") return solveTuned(state, method);
+  if (!transposed) throw needsTranspose(method);
+  return conjugateGradient(state, transposed);
+}

@@ -3,7 +3,7 @@ import { InputError } from "../../base/errors.js";
 import { lawOn } from "../../math/linear/laws/enclosure.js";
 import type { LawSpec } from "../../math/linear/laws/index.js";
 import { type MethodObject, tune } from "../../math/linear/methods/index.js";
-import type { Problem } from "../../math/linear/problems/problem.js";
+import type { Spectral } from "../../math/linear/problems/problem.js";
 import type { Schedule, Target } from "../../math/linear/table.js";
 import { gmres } from "./gmres.js";
 import { Pace } from "./pace.js";
@@ -84,13 +84,10 @@ function tableFor(
 ): { on: Target; schedule: Schedule } {
   const { structure, transposed } = state.system;
   const isReal = of ? of === "operator" && law.kind !== "ellipse" : structure === "symmetric";
-  const problem: Problem = {
-    ensemble: { form: "diagonal", size: 1, line: { kind: "exponential" } },
-    unit: 1,
+  const problem: Spectral = {
     spectrum: structure === "skew" ? "imaginary" : isReal ? "real" : "complex",
     law,
-    lawIsExact: false,
-    methods: [],
+    unit: 1,
   };
   const table = tune(method, { problem, steps: state.budget, field: "method" }) as { on: Target; schedule: Schedule };
   if (table.on === "operator" && structure === "rectangular") throw needsSquare(method);

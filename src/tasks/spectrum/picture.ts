@@ -2,8 +2,7 @@
 
 import { formatCount, formatShare } from "../../base/format.js";
 import { problemParts, sampleSize } from "../presentation/captions.js";
-import type { Marks } from "../presentation/marks.js";
-import { cloud, line, ruleX, ruleY } from "../presentation/marks.js";
+import { cloud, line, type Marks, ruleX, ruleY } from "../presentation/marks.js";
 import { type Panel, type Picture, type Point, padded, rangeOf, type View } from "../presentation/picture.js";
 import { STROKES } from "../presentation/theme.js";
 import type { Histogram, SpectrumResult } from "./result.js";

@@ -4,8 +4,7 @@ import { mapPaths } from "../../base/spec/paths.js";
 import type { Result } from "../../runtime/result.js";
 import { refuseLargeSweep } from "../choices.js";
 import type { Choices, Key, Picture } from "../presentation/picture.js";
-import type { Kind } from "../views.js";
-import { viewOf } from "../views.js";
+import { type Kind, viewOf } from "../views.js";
 import { describePoint } from "./points.js";
 import type { SweepResult } from "./sweep.js";
 

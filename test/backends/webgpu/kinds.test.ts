@@ -1,19 +1,21 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
-import { openReference } from "../../../src/backends/reference/index.js";
 import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
-import { borrowDevice, leaseDevice } from "../../../src/backends/webgpu/device.js";
-import { openWebGpu } from "../../../src/backends/webgpu/index.js";
 import { packedMatrices } from "../../../src/backends/webgpu/linear/upload.js";
 import { LIMITS } from "../../../src/base/limits.js";
 import { dispose } from "../../../src/index.js";
-import { cellsPerMethod, linearJob } from "../../../src/math/linear/job.js";
-import { tabulate } from "../../../src/math/linear/table.js";
+import { cellsPerMethod } from "../../../src/math/linear/job.js";
 import { Draws, STREAM } from "../../../src/math/random/generator.js";
 import { assertClose, curveTolerance } from "../../conformance/check.js";
-import { BOTH, ROUTES, squares } from "../../conformance/ensembles.js";
-
-/** It crosses 2³², where the instance's number carries into its second word. */
-const RANGE = { first: 2 ** 32 - 2, count: 3 };
+import {
+  assertAsReference,
+  BOTH,
+  jobOf,
+  RANGE,
+  ROUTES,
+  short,
+  squares,
+  valuesOf,
+} from "../../conformance/ensembles.js";
 
 /** Dawn hangs if `gpu` is collected before its device. The device has the default limits and no subgroups. */
 let plain: { gpu: GPU; device: GPUDevice } | undefined;
@@ -28,36 +30,15 @@ afterAll(() => {
   dispose();
 });
 
-function jobOf(ensemble, targets = BOTH, steps = 5, step = 0.1) {
-  const methods = targets.map((on) => tabulate(on, steps, () => ({ step, momentum: 0.3, lag: step / 5 })));
-  return linearJob({ seed: 2 ** 40 + 7, ensemble, steps, tolerance: 1e-3, methods, pairs: [] });
-}
-
-/** The cells of each instance in turn. */
-async function instancesOf({ runner }, { cells }, ranges) {
-  const instances = [];
-  for (const range of ranges) {
-    const values = await runner.values(range, new AbortController().signal);
-    for (let i = 0; i < range.count; i++) instances.push(values.subarray(i * cells, (i + 1) * cells));
-  }
-  runner.close();
-  return instances;
-}
-
-async function expectAsReference(job, { ranges = [RANGE], lease = borrowDevice(plain.device), expected = job } = {}) {
-  const ours = await instancesOf(await openWebGpu(job, lease), job, ranges);
-  for (const [i, exact] of (await instancesOf(openReference(expected), expected, ranges)).entries()) {
-    for (const [index, { kind, on }] of expected.methods.entries()) {
-      for (let cell = 0; cell < 2 * (expected.steps + 1); cell++) {
-        assertClose(
-          ours[i][index * cellsPerMethod(job.steps) + cell],
-          exact[index * cellsPerMethod(expected.steps) + cell],
-          curveTolerance({ backend: "webgpu" }, cell >> 1),
-          `${kind} on the ${on}: ${cell % 2 ? "residual2" : "dist2"} of instance ${i} at ${cell >> 1}`,
-        );
-      }
-    }
-  }
+const onPlain = () => ({ backend: "webgpu", device: plain.device });
+const tablesOn = (ensemble, targets = BOTH, steps = 5, step = 0.1) =>
+  jobOf(
+    ensemble,
+    targets.map((on) => short(on, steps, step)),
+    steps,
+  );
+async function expectAsReference(job, { ranges = [RANGE], options = onPlain() } = {}) {
+  for (const range of ranges) await assertAsReference(options, job, range);
 }
 
 describe("least squares", () => {
@@ -65,22 +46,29 @@ describe("least squares", () => {
     ["without a ridge or flat dimensions", squares(7, 30, 0, 0)],
     ["with one flat dimension", squares(5, 5, 0.25, 1)],
     ["bidiagonal and whole", { form: "bidiagonal", size: 4, fullSize: 4, samples: 4, ridge: 0, flat: 0 }],
-  ])("%s", (_, ensemble) => expectAsReference(jobOf(ensemble)));
+  ])("%s", (_, ensemble) => expectAsReference(tablesOn(ensemble)));
 
   test("on the stored matrix, in a run too long for a tridiagonal", async () => {
     const ensemble = squares(68, 68, 0.25, 7);
-    const ranges = [{ first: 5, count: 1 }];
-    await expectAsReference(jobOf(ensemble, BOTH, 2048), { ranges, expected: jobOf(ensemble) });
+    const range = { first: 5, count: 1 };
+    const [ours] = await valuesOf(onPlain(), tablesOn(ensemble, BOTH, 2048), range);
+    const [exact] = await valuesOf({ backend: "reference" }, tablesOn(ensemble), range);
+    for (const method of [0, 1]) {
+      for (let cell = 0; cell < 12; cell++) {
+        const [at, from] = [2048, 5].map((steps) => method * cellsPerMethod(steps) + cell);
+        assertClose(ours[at], exact[from], curveTolerance(onPlain(), cell >> 1), `cell ${cell} of method ${method}`);
+      }
+    }
   });
 
   // With steps this long, the last one depends on the whole of the tridiagonal.
   test.each(BOTH)("Lanczos goes far enough for a method on the %s", (on) =>
-    expectAsReference(jobOf(squares(67, 80, 0.25, 7), [on], 2, 5)),
+    expectAsReference(tablesOn(squares(67, 80, 0.25, 7), [on], 2, 5)),
   );
 
   test("with subgroups, where lanes share a tridiagonal", async () => {
     const ensemble = { form: "bidiagonal", size: 60, fullSize: 60, samples: 70, ridge: 0.25, flat: 3 };
-    await expectAsReference(jobOf(ensemble, BOTH, 25, 0.05), { lease: await leaseDevice({ software: true }) });
+    await expectAsReference(tablesOn(ensemble, BOTH, 25, 0.05), { options: { backend: "webgpu" } });
   });
 });
 
@@ -91,7 +79,7 @@ describe("the user's own", () => {
   /** Batches that begin at different matrices, and one that goes round the list. */
   const ranges = [RANGE, { first: 3, count: 1 }, { first: 6, count: 7 }];
 
-  test("batches may begin anywhere in the list", () => expectAsReference(jobOf(spectra), { ranges }));
+  test("batches may begin anywhere in the list", () => expectAsReference(tablesOn(spectra), { ranges }));
 
   test("matrices are uploaded once for all batches, and destroyed with the runner", async () => {
     const { device } = plain;
@@ -102,7 +90,7 @@ describe("the user's own", () => {
       if (descriptor.size === packedMatrices(matrices).byteLength) destroyed.push(vi.spyOn(buffer, "destroy"));
       return buffer;
     });
-    await expectAsReference(jobOf(matrices, ["hamiltonian"]), { ranges });
+    await expectAsReference(tablesOn(matrices, ["hamiltonian"]), { ranges });
     expect(destroyed.map(({ mock }) => mock.calls.length)).toEqual([1]);
   });
 
@@ -116,6 +104,6 @@ describe("the user's own", () => {
     const last = new Float64Array(count * size * size);
     last.set(new Draws(1, 0).row(STREAM.matrix, 0, size * size, "uniform"), (count - 1) * size * size);
     const ensemble = { form: "matrices", size, first: 0, ranks: new Uint32Array(count).fill(size), values: last };
-    await expectAsReference(jobOf(ensemble, ["operator"]), { ranges: [{ first: count - 1, count: 1 }] });
+    await expectAsReference(tablesOn(ensemble, ["operator"]), { ranges: [{ first: count - 1, count: 1 }] });
   });
 });

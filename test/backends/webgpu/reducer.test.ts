@@ -14,7 +14,7 @@ const KEY_OF_ONE = 64 * OCTAVES;
 const FIRST = 2 ** 32 + 3;
 
 let lease: DeviceLease;
-let reduce;
+let reduce: Awaited<ReturnType<typeof openReducer>>;
 beforeAll(async () => {
   lease = await leaseDevice({ software: true });
   reduce = await openReducer(lease.device);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { estimate } from "../../../src/index.js";
 import { planEstimate } from "../../../src/tasks/estimate/plan.js";
-import { replay } from "../../../src/tasks/replay/run.js";
+import { replay } from "../../../src/tasks/replay/replay.js";
 
 const options = { backend: "reference" } as const;
 const TUNED = "average-case asymptotic gradient hamiltonian polyak nesterov chebyshev extragradient optimistic".split(

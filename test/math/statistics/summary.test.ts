@@ -5,7 +5,7 @@ import { estimate } from "../../../src/index.js";
 import { Cell } from "../../../src/math/statistics/cell.js";
 import { SummaryTotal } from "../../../src/math/statistics/summary.js";
 import { binOf, squareRoot, toNumber, valueInBin, type Wide } from "../../../src/math/statistics/wide.js";
-import { replay } from "../../../src/tasks/replay/run.js";
+import { replay } from "../../../src/tasks/replay/replay.js";
 import { withoutPauses } from "../../support/pause.js";
 
 const seeded = { seed: 1, numRuns: 200 };

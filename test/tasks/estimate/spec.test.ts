@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { InputError } from "../../../src/base/errors.js";
 import { estimate } from "../../../src/index.js";
 import { planEstimate } from "../../../src/tasks/estimate/plan.js";
-import { replay } from "../../../src/tasks/replay/run.js";
+import { replay } from "../../../src/tasks/replay/replay.js";
 
 const game = { kind: "bilinear", rows: 4, cols: 6 };
 const disk = { kind: "disk", dim: 4, center: 1, radius: 0.5 };

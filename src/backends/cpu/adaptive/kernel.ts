@@ -3,13 +3,12 @@
  * fall behind. Only the random variates are f32: an operator is made from them in f64.
  */
 
-import type { Reach } from "../../../math/linear/ensembles/engine.js";
+import { type Reach, reachOf, rowsSeen } from "../../../math/linear/ensembles/reach.js";
 import { cellsPerMethod, type LinearJob, type PlantedJob } from "../../../math/linear/job.js";
 import { LENGTHENED, STALLED } from "../../../math/linear/krylov/adaptive.js";
 import { blurIn, noiseIn } from "../../../math/linear/krylov/exhaustion.js";
 import { keptVectors } from "../../../math/linear/procedure.js";
 import { type BlockKernel, placeOf } from "../block.js";
-import { linksSeen, reachesOf } from "../ensembles.js";
 import type { Machine } from "../machine.js";
 import { hessenberg, matrices, square } from "./dense.js";
 import { gram } from "./gram.js";
@@ -29,7 +28,13 @@ export function adaptiveKernel(machine: Machine, job: LinearJob | PlantedJob, ce
     method.kind === "adaptive" ? { ...method, offset: index * cellStride * cellsPerMethod(steps) } : [],
   );
   const { size, load } =
-    "planting" in job ? plantedLoader(machine, job) : loader(machine, job, reachesOf(methods, steps));
+    "planting" in job
+      ? plantedLoader(machine, job)
+      : loader(
+          machine,
+          job,
+          methods.map((method) => reachOf(method, steps)),
+        );
   const kept = Math.max(...methods.map((method) => keptVectors(method, steps)));
   const work = allocateVectors(machine, size, kept + OTHER_VECTORS);
   kernels.setThresholds(noiseIn("f64"), methods[0].mayBeSingular ? blurIn("f64") : 0, STALLED, LENGTHENED);
@@ -48,9 +53,9 @@ function loader(machine: Machine, { ensemble, seed, steps }: LinearJob, reaches:
   switch (ensemble.form) {
     case "game":
     case "squares":
-      return gram(machine, ensemble, seed, steps, linksSeen(ensemble, reaches));
+      return gram(machine, ensemble, seed, steps, rowsSeen(ensemble, reaches));
     case "banded":
-      return banded(machine, ensemble, seed, steps, linksSeen(ensemble, reaches));
+      return banded(machine, ensemble, seed, steps, rowsSeen(ensemble, reaches));
     case "bidiagonal":
       return bidiagonal(machine, ensemble, seed);
     case "normal":

@@ -1,25 +1,9 @@
 /** The kernels of `assembly/f64`, each time with a memory of their own. Arguments that name arrays are addresses. */
 import encoded from "../../../../build/f64.base64?raw";
 
-type Product = (rows: number, starts: number, columns: number, values: number, x: number, into: number) => void;
+import type * as Exports from "../../../../build/f64.js";
 
-export interface F64Kernels {
-  memory: WebAssembly.Memory;
-  multiply: Product;
-  addTransposed: Product;
-  heavyBall(x: number, move: number, g: number, length: number, step: number, momentum: number): void;
-  subtract(r: number, b: number, length: number): number;
-  arnoldiOnStack(
-    entries: number,
-    run: number,
-    k: number,
-    steps: number,
-    symmetric: boolean,
-    noise: number,
-    basis: number,
-    pooled: number,
-  ): number;
-}
+export type F64Kernels = typeof Exports;
 
 const PAGE = 65_536;
 let compiled: WebAssembly.Module | undefined;

@@ -13,9 +13,9 @@ import { Draws, STREAM, VARIATES } from "../../../math/random/generator.js";
 import { fromLog, type Wide } from "../../../math/statistics/wide.js";
 import { FORM, WORK } from "../kernels.js";
 import type { Machine } from "../machine.js";
+import type { Planter } from "../sampler.js";
 import { drawStarts, lineDrawer } from "../spectral.js";
 import { allocateTridiagonal, LINK, tridiagonalAs } from "../tridiagonal.js";
-import type { Planter } from "./planter.js";
 
 /** Draws the plain coordinates of four instances, and gives those of one of them. */
 function coordinateDrawer(machine: Machine, ensemble: Drawn, axes: number): () => (lane: number) => Float64Array[] {

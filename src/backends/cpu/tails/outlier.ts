@@ -7,7 +7,7 @@ import { Draws } from "../../../math/random/generator.js";
 import { fromLog, type Wide } from "../../../math/statistics/wide.js";
 import type { Machine } from "../machine.js";
 import { hessenberg } from "../reduced.js";
-import type { Planter } from "./planter.js";
+import type { Planter } from "../sampler.js";
 
 export function withOutlier(machine: Machine, ensemble: HessenbergEnsemble, outlier: Outlier, seed: number): Planter {
   const { kernels } = machine;

@@ -8,10 +8,9 @@ import { Draws, STREAM, VARIATES } from "../../../math/random/generator.js";
 import { fromLog, type Wide } from "../../../math/statistics/wide.js";
 import { drawPlainRows, type Factor, householder, startsOf } from "../gram.js";
 import { type Machine, VECTOR } from "../machine.js";
-import { GAUSSIAN } from "../sampler.js";
+import { GAUSSIAN, type Planter } from "../sampler.js";
 import { drawStarts } from "../spectral.js";
 import { allocateTridiagonal, LINK, type Tridiagonal, tridiagonalAs, withRidge } from "../tridiagonal.js";
-import type { Planter } from "./planter.js";
 
 /** What is known of an instance before its matrix is drawn. */
 export interface Lane {

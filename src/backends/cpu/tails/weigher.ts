@@ -1,16 +1,16 @@
 /** Runs a planted job in a memory of its own, and adds up its weighted cells. */
 import type { Range } from "../../../math/job.js";
 import type { HessenbergEnsemble } from "../../../math/linear/ensembles/ensemble.js";
+import { reachOf, rowsSeen } from "../../../math/linear/ensembles/reach.js";
 import type { PlantedJob } from "../../../math/linear/job.js";
 import type { Drawn } from "../../../math/linear/tails/edge.js";
 import { emptyWeighted, isRare, SUMS_PER_CELL, type WeightedSums } from "../../../math/statistics/weighted.js";
 import { type BlockKernel, GROUP_BYTES, overflowIn } from "../block.js";
-import { linksSeen, reachesOf } from "../ensembles.js";
 import { methodsKernel } from "../linear.js";
 import { Machine } from "../machine.js";
+import type { Planter } from "../sampler.js";
 import { nearEdge } from "./edge.js";
 import { withOutlier } from "./outlier.js";
-import type { Planter } from "./planter.js";
 import { spiked } from "./spike.js";
 
 /** A block of values stays in cache. An odd count of groups spreads its cells over the cache's sets. */
@@ -20,8 +20,8 @@ const WEIGHT_BYTES = 16;
 
 function planterFor(machine: Machine, job: PlantedJob): Planter {
   const { ensemble, planting, seed } = job;
-  if (planting.kind === "spike")
-    return spiked(machine, job, planting, linksSeen(ensemble, reachesOf(job.methods, job.steps)));
+  const reaches = job.methods.map((method) => reachOf(method, job.steps));
+  if (planting.kind === "spike") return spiked(machine, job, planting, rowsSeen(ensemble, reaches));
   if (planting.kind === "edge") return nearEdge(machine, ensemble as Drawn, planting, seed);
   return withOutlier(machine, ensemble as HessenbergEnsemble, planting, seed);
 }

@@ -4,13 +4,14 @@ import plainSource from "../../../../shaders/linear/modes/plain.wgsl?raw";
 import skewSource from "../../../../shaders/linear/modes/skew.wgsl?raw";
 import wideSource from "../../../../shaders/wide.wgsl?raw";
 import type { Range } from "../../../math/job.js";
+import { isGame } from "../../../math/linear/ensembles/ensemble.js";
 import type { LinearJob } from "../../../math/linear/job.js";
 import type { Target } from "../../../math/linear/table.js";
 import type { Batch } from "../batch.js";
 import type { Constants } from "../pipelines.js";
 import type { Footprint } from "../program.js";
 import { teamOf } from "../team.js";
-import { BLOCK_BYTES, isGame, linearPipeline } from "./kernel.js";
+import { BLOCK_BYTES, linearPipeline } from "./kernel.js";
 import type { Route } from "./route.js";
 
 /** Fills some of a batch's cells. */

@@ -2,7 +2,7 @@
 import commonSource from "../../../../shaders/linear/common.wgsl?raw";
 import randomSource from "../../../../shaders/random.wgsl?raw";
 import type { Range } from "../../../math/job.js";
-import type { Ensemble } from "../../../math/linear/ensembles/ensemble.js";
+import { type Ensemble, isGame } from "../../../math/linear/ensembles/ensemble.js";
 import type { LinearJob } from "../../../math/linear/job.js";
 import { splitWords } from "../../../math/random/generator.js";
 import { squaredTolerance } from "../../f32-table.js";
@@ -20,10 +20,6 @@ export const TURN_DEPTH = 2 ** 13;
 
 export function blocksIn(size: number): number {
   return Math.ceil(size / 4);
-}
-
-export function isGame(ensemble: Ensemble): boolean {
-  return ensemble.form === "spectra" ? ensemble.game : ensemble.form === "game" || ensemble.form === "banded";
 }
 
 /** On its range, a game's Hamiltonian is two copies of one matrix. */

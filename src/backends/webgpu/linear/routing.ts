@@ -2,13 +2,13 @@
  * Chooses a method's route from the ensemble and that method alone. The route decides how sums are cut, so an instance
  * then has the same bits in any batch and beside any other methods.
  */
-import { ensembleFor, type Reach } from "../../../math/linear/ensembles/engine.js";
+import { ensembleFor } from "../../../math/linear/ensembles/engine.js";
 import type { Ensemble } from "../../../math/linear/ensembles/ensemble.js";
+import { type Reach, reachOf, rowsSeen } from "../../../math/linear/ensembles/reach.js";
 import type { LinearJob } from "../../../math/linear/job.js";
-import { degreeOf, type Procedure } from "../../../math/linear/procedure.js";
+import type { Procedure } from "../../../math/linear/procedure.js";
 import { bandedRoute } from "./banded.js";
 import { denseRoute } from "./dense.js";
-import { isGame } from "./kernel.js";
 import { lanczosTridiagonals, stripedProduct } from "./lanczos.js";
 import type { Route, SamplingStage } from "./route.js";
 import { drawnRoute, eigenvalueDraws, spectraRoute } from "./spectral.js";
@@ -28,13 +28,12 @@ export interface Routed {
 
 /** Methods that can use the same samples get routes with the same `sample`. */
 export function router(device: GPUDevice, whole: LinearJob): (method: Procedure) => Promise<Routed> {
-  const reachOf = (method: Procedure): Reach => ({ on: method.on, degree: degreeOf(method, whole.steps) });
   const storedSize = Math.max(...whole.methods.map((method) => lanczosSize(whole, method)));
   const bySize = new Map<number, Promise<Route>>();
   let tridiagonals: Promise<SamplingStage> | undefined;
 
   return async (method) => {
-    const ensemble = reachedPart(whole.ensemble, reachOf(method));
+    const ensemble = reachedPart(whole.ensemble, reachOf(method, whole.steps));
     const job = { ...whole, ensemble };
     const tridiagonalSize = lanczosSize(job, method);
     if (tridiagonalSize > 0) {
@@ -62,9 +61,7 @@ function reachedPart(ensemble: Ensemble, reach: Reach): Ensemble {
 /** One more than the degree in G of the last vector that is measured, or zero where Lanczos does not serve. */
 export function lanczosSize({ ensemble, steps }: LinearJob, method: Procedure): number {
   if ((ensemble.form !== "game" && ensemble.form !== "squares") || ensemble.size <= LARGEST_HOUSEHOLDER) return 0;
-  const [products, degree] = [method.on === "operator" ? 1 : 2, degreeOf(method, steps)];
-  // A game has A² = −G, and ‖F‖² = e·Ge. Least squares has A = G + ridge, and ‖F‖ = ‖Ae‖.
-  const size = 1 + (isGame(ensemble) ? Math.ceil((products * degree) / 2) : products * (degree + 1));
+  const size = rowsSeen(ensemble, [reachOf(method, steps)]);
   return size <= LONGEST_LANCZOS_TRIDIAGONAL ? size : 0;
 }
 

@@ -8,7 +8,7 @@ import squaredSource from "../../../../shaders/linear/operators/squared.wgsl?raw
 import storedTridiagonalSource from "../../../../shaders/linear/operators/stored-tridiagonal.wgsl?raw";
 import tridiagonalSource from "../../../../shaders/linear/operators/tridiagonal.wgsl?raw";
 import type { Range } from "../../../math/job.js";
-import type { Ensemble } from "../../../math/linear/ensembles/ensemble.js";
+import { type Ensemble, isGame } from "../../../math/linear/ensembles/ensemble.js";
 import type { LinearJob } from "../../../math/linear/job.js";
 import type { Target } from "../../../math/linear/table.js";
 import type { Batch } from "../batch.js";
@@ -19,7 +19,6 @@ import {
   copiesOf,
   DRAW_WORK,
   dispatchLoop,
-  isGame,
   linearPipeline,
   paramsOf,
   samplesOf,

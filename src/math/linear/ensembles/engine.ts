@@ -2,17 +2,11 @@
 import { InputError } from "../../../base/errors.js";
 import { formatCount } from "../../../base/format.js";
 import { LIMITS } from "../../../base/limits.js";
-import type { Target } from "../table.js";
 import type { Ensemble } from "./ensemble.js";
+import { type Reach, rowsSeen } from "./reach.js";
 
 export const ENGINES = ["dense", "reduced"] as const;
 export type Engine = (typeof ENGINES)[number];
-
-/** How many times a method multiplies by what it runs on. */
-export interface Reach {
-  on: Target;
-  degree: number;
-}
 
 /** Up to this many entries a real matrix costs no more, and is the better one to replay. */
 const SMALL_ENTRIES = 256;
@@ -52,8 +46,12 @@ function reduce(ensemble: Ensemble, reaches: Reach[]): Ensemble {
   const fullSize = ensemble.size;
   if (ensemble.form === "game") {
     // A product with H reaches two rows further, and the last iterate is multiplied once more for its residual.
-    const degree = Math.max(...reaches.map(({ on, degree }) => Math.ceil(degree / (on === "operator" ? 2 : 1))));
-    return { form: "banded", size: Math.min(fullSize, 2 * (degree + 1) + 2), fullSize, samples: ensemble.samples };
+    return {
+      form: "banded",
+      size: Math.min(fullSize, 2 * rowsSeen(ensemble, reaches) + 2),
+      fullSize,
+      samples: ensemble.samples,
+    };
   }
   if (ensemble.form === "squares") {
     const { samples, ridge, flat } = ensemble;

@@ -124,3 +124,7 @@ export function ensembleWork(ensemble: Ensemble, steps: number, products: number
   const gram = form === "game" || form === "squares" ? ensemble.samples * (20 + Math.min(1.5 * size, 4 * steps)) : 200;
   return size * (gram + 20 * products);
 }
+
+export function isGame(ensemble: Ensemble): boolean {
+  return ensemble.form === "spectra" ? ensemble.game : ensemble.form === "game" || ensemble.form === "banded";
+}

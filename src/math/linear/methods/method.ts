@@ -5,12 +5,12 @@ import { fields, label } from "../../../base/spec/fields.js";
 import { AIMS, type Aim } from "../laws/aims.js";
 import { type LawSpec, lawOf, lawSchema } from "../laws/index.js";
 import type { Interval, Law } from "../laws/law.js";
-import type { Problem } from "../problems/problem.js";
+import type { Spectral } from "../problems/problem.js";
 import type { Adaptive } from "../procedure.js";
 import type { Schedule, Target } from "../table.js";
 
 export interface Context {
-  problem: Problem;
+  problem: Spectral;
   steps: number;
   /** The method's place in the spec, for messages. */
   field: string;
@@ -61,7 +61,7 @@ export interface Assumption {
   real: Interval & { on: Target };
 }
 
-export function assume(spec: Tuning, problem: Problem): Assumption {
+export function assume(spec: Tuning, problem: Spectral): Assumption {
   const given = lawOf(spec.law ?? problem.law);
   const tuned = given.squared ?? given;
   const law = spec.margin ? tuned.widened(spec.margin) : tuned;

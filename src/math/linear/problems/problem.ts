@@ -72,3 +72,7 @@ export interface Problem {
   /** For matrices that are made on this thread: the ensemble of a range of at most `chunk` instances. */
   chunks?: { chunk: number; ensembleOf(range: Range): Promise<Ensemble> };
 }
+
+/** What a method is tuned from. `solve` has no more than a spectrum and its law. */
+export type Spectral = Pick<Problem, "spectrum" | "law" | "unit" | "hamiltonian" | "region"> &
+  Partial<Pick<Problem, "ensemble">>;

@@ -3,6 +3,7 @@
 import { LIMITS } from "../../../base/limits.js";
 import type { Pausable } from "../../../base/pause.js";
 import { times, toNumber, type Wide } from "../../statistics/wide.js";
+import { gramDegree } from "../ensembles/reach.js";
 import { type Curves, iterate } from "../iterate.js";
 import { atomSpace } from "../laws/atoms.js";
 import { lawOf } from "../laws/index.js";
@@ -28,11 +29,6 @@ const REMEMBERED = 16;
 
 export const noTheory = (): MethodTheory => ({ dist2: {}, residual2: {} });
 
-/** Of the method's polynomial, in the Gram matrix. */
-function gramDegree({ spectrum }: Problem, { on, step }: Table | LongTable): number {
-  return Math.ceil(step.length * (on === "hamiltonian" ? 2 : 1) * (spectrum === "imaginary" ? 0.5 : 1));
-}
-
 /** Whether the method has an exact curve that the spec does not ask for, by `theory` or by running `finite-size`. */
 export function skipsExact(
   problem: Problem,
@@ -41,7 +37,7 @@ export function skipsExact(
 ): boolean {
   const isAsked = theory === "exact" || methods.some(({ name }) => name === "finite-size");
   if (isAsked || table.kind === "adaptive" || !hasExactLaw(problem)) return false;
-  const degree = gramDegree(problem, table);
+  const degree = gramDegree(problem.spectrum === "imaginary", { on: table.on, degree: table.step.length });
   return degree > LIMITS.cheapExactDegree && degree <= LIMITS.exactDegree;
 }
 
@@ -113,7 +109,7 @@ function limitSpace(problem: Problem, { on, step }: Table | LongTable): Space | 
 
 /** The same under the law at the problem's own size. */
 function* exactSpace(problem: Problem, table: Table | LongTable): Pausable<Space | undefined> {
-  const degree = gramDegree(problem, table);
+  const degree = gramDegree(problem.spectrum === "imaginary", { on: table.on, degree: table.step.length });
   yield* prepareExactLaw(problem, degree);
   const law = exactLaw(problem, degree);
   if (!law) return undefined;

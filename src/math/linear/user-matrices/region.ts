@@ -2,8 +2,16 @@
 import { type Pausable, withPauses } from "../../../base/pause.js";
 import { ritzValues } from "../krylov/ritz.js";
 import { AIMS, type Aim } from "../laws/aims.js";
-import type { Enclosure, Point, Room } from "../laws/enclosure.js";
-import { ellipseOn, enclose, isHamiltonianFaster, ROOM, spanning } from "../laws/enclosure.js";
+import {
+  type Enclosure,
+  ellipseOn,
+  enclose,
+  isHamiltonianFaster,
+  type Point,
+  ROOM,
+  type Room,
+  spanning,
+} from "../laws/enclosure.js";
 import { type LawSpec, lawOf } from "../laws/index.js";
 import { bestGradientStep } from "../laws/law.js";
 import { extragradientSchedule, extragradientStep } from "../methods/extragradient.js";

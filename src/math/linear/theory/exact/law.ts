@@ -2,25 +2,25 @@
 import { LIMITS } from "../../../../base/limits.js";
 import type { Pausable } from "../../../../base/pause.js";
 import { type Pivots, withRidge } from "../../laws/pivots.js";
-import type { Problem } from "../../problems/problem.js";
+import type { Spectral } from "../../problems/problem.js";
 import { type Coefficients, wishartCoefficients } from "./wishart.js";
 
 /** The longest run of coefficients for each recent shape. A shorter one is its beginning. */
 const recent = new Map<string, Coefficients>();
 const REMEMBERED = 256;
 
-export function hasExactLaw({ ensemble }: Problem): boolean {
-  return (ensemble.form === "game" || ensemble.form === "squares") && ensemble.entries === "gaussian";
+export function hasExactLaw({ ensemble }: Spectral): boolean {
+  return (ensemble?.form === "game" || ensemble?.form === "squares") && ensemble.entries === "gaussian";
 }
 
-function shapeOf(problem: Problem, degree: number): { size: number; samples: number; key: string } | undefined {
+function shapeOf(problem: Spectral, degree: number): { size: number; samples: number; key: string } | undefined {
   const { ensemble } = problem;
-  if (!hasExactLaw(problem) || !("samples" in ensemble) || degree > LIMITS.exactDegree) return undefined;
+  if (!hasExactLaw(problem) || !(ensemble && "samples" in ensemble) || degree > LIMITS.exactDegree) return undefined;
   return { size: ensemble.size, samples: ensemble.samples, key: `${ensemble.size} ${ensemble.samples}` };
 }
 
 /** The long part of `exactLaw`, which must come just before it. */
-export function* prepareExactLaw(problem: Problem, degree: number): Pausable<void> {
+export function* prepareExactLaw(problem: Spectral, degree: number): Pausable<void> {
   const shape = shapeOf(problem, degree);
   const isKnown = (key: string): boolean => (recent.get(key)?.length ?? 0) >= degree + 2;
   if (!shape || isKnown(shape.key)) return;
@@ -33,11 +33,11 @@ export function* prepareExactLaw(problem: Problem, degree: number): Pausable<voi
  * The law of a game's H, or of A in least squares, in the ensemble's units. It serves polynomials up to `degree`, and
  * the one further product of their residual.
  */
-export function exactLaw(problem: Problem, degree: number): Pivots | undefined {
+export function exactLaw(problem: Spectral, degree: number): Pivots | undefined {
   const [shape, { ensemble }] = [shapeOf(problem, degree), problem];
   if (!shape) return undefined;
   const pivots = factorise(recent.get(shape.key) as Coefficients);
-  return "ridge" in ensemble ? withRidge(pivots, ensemble.ridge, ensemble.flat / ensemble.size) : pivots;
+  return ensemble && "ridge" in ensemble ? withRidge(pivots, ensemble.ridge, ensemble.flat / ensemble.size) : pivots;
 }
 
 function factorise(coefficients: Coefficients): Pivots {
