@@ -44,6 +44,8 @@ struct Params {
 // A singular matrix of the user's has rows that count in ‖F‖ but move nothing. Its `multiply` keeps them out of
 // `products` and leaves this lane's part of their squares here: whatever measures ‖F‖² must add it.
 var<private> strayResidual2: f32;
+// A program that calls both F and H has the operator of the HAMILTONIAN, and sets this for A alone.
+var<private> callsF: bool;
 
 // A Gram matrix is reduced to COPIES tridiagonal matrices, one after the other, with a start vector. Each
 // block of it has four entries of each of these fields. The coupling joins an entry to the next one.
@@ -94,4 +96,13 @@ fn within(size: u32, block: u32, entries: vec4f) -> vec4f {
 // The part of the unit vector along `entry` that lies in a block.
 fn unitBlock(entry: u32, block: u32) -> vec4f {
   return vec4f(entriesOf(block) == vec4u(entry));
+}
+
+// Four consecutive entries, which begin one or two places into `a` and go on into `b`.
+fn oneOn(a: vec4f, b: vec4f) -> vec4f {
+  return vec4f(a.yzw, b.x);
+}
+
+fn twoOn(a: vec4f, b: vec4f) -> vec4f {
+  return vec4f(a.zw, b.xy);
 }

@@ -66,6 +66,17 @@ export const LIMITS = {
   labelLength: 200,
   formulaLength: 10_000,
   formulaDepth: 100,
+  /** Of a rule: its lines, its parameters, the vectors that it carries from step to step, and its calls in a step. */
+  ruleLines: 64,
+  ruleParameters: 64,
+  ruleVectors: 16,
+  ruleCalls: 16,
+  /** The shorter side of a dense game on which the players move one at a time: all its singular values are needed. */
+  playersDenseSide: 1024,
+  /** The terms of a rule's step, times the steps. */
+  ruleTerms: 2 ** 22,
+  /** Parameters that `tune` varies at once. */
+  tuned: 4,
   specBytes: 256 * 2 ** 20,
   /** Not a limit: a job that may need more says so first. */
   quietBytes: 2e9,

@@ -3,7 +3,10 @@ import assert from "node:assert/strict";
 import { openBackend } from "../../src/backends/choose.js";
 import { isGame } from "../../src/math/linear/ensembles/ensemble.js";
 import { cellsPerMethod, linearJob } from "../../src/math/linear/job.js";
-import { tabulate } from "../../src/math/linear/table.js";
+import { compile } from "../../src/math/linear/rules/compile.js";
+import { fullMemoryRoutine } from "../../src/math/linear/rules/full-memory.js";
+import { programOf } from "../../src/math/linear/rules/program.js";
+import { tableOf } from "../../src/math/linear/table.js";
 import { Draws, STREAM } from "../../src/math/random/generator.js";
 import { assertClose, curveTolerance } from "./check.js";
 
@@ -16,10 +19,31 @@ export const RANGE = { first: 2 ** 32 - 2, count: 5 };
 export const jobOf = (ensemble, methods, steps, pairs = []) =>
   linearJob({ seed, ensemble, steps, tolerance: 0.5, methods, pairs });
 
-export const short = (on, steps, step = 0.1) => tabulate(on, steps, () => ({ step, momentum: 0.3, lag: step / 5 }));
+export const table = (on, steps, row) => tableOf(on, steps, Array(steps).fill(row));
 
-export const long = (on, steps, step = 0.1, weight = (t, j) => 0.2 * (-0.7) ** (t - j)) =>
-  tabulate(on, steps, (t) => ({ step, momenta: Array.from({ length: t - 1 }, (_, j) => weight(t - 2, j)) }));
+export const short = (on, steps, step = 0.1) => table(on, steps, { step, momentum: 0.3, lag: step / 5 });
+
+function finished(work) {
+  for (let next = work.next(); ; next = work.next()) if (next.done) return next.value;
+}
+
+export function long(on, steps, step = 0.1, weight = (t, j) => 0.2 * (-0.7) ** (t - j)) {
+  const schedule = (t) => ({ step, momenta: Array.from({ length: t - 1 }, (_, j) => weight(t - 2, j)) });
+  return finished(programOf(fullMemoryRoutine(schedule, { on, unit: 1 }), steps, ""));
+}
+
+export function program(rule, steps, firstPlayer = 0) {
+  const around = { steps, L: 1, mu: 0, field: "", parametersField: "", on: "operator", unit: 1, isGame: true };
+  return finished(programOf(compile(rule, around), steps, "", firstPlayer));
+}
+
+/** A rule with the calls that only this ensemble has: a player's part of F, or an H that is no polynomial in A. */
+export function particular(ensemble, steps) {
+  if (isSymmetric(ensemble)) return [];
+  const [first, second] = isGame(ensemble) ? ["F1", "F2"] : ["F", "H"];
+  const update = [`v = 0.3*v - 0.2*${first}(x)`, "y = x + v + (x0 - x)/(t + 3)", `x = y - 0.1*${second}(y)`];
+  return [program({ start: { v: "0" }, update }, steps, 1)];
+}
 
 export const adaptive = (on, minimise, keepsAll, period = 1) => ({ kind: "adaptive", on, minimise, keepsAll, period });
 

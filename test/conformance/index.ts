@@ -5,6 +5,7 @@ import { lawChecks } from "./laws.js";
 import { reducedChecks } from "./reduced.js";
 import { regretChecks } from "./regret.js";
 import { routeChecks } from "./routes.js";
+import { ruleChecks } from "./rules.js";
 import { tailChecks } from "./tails.js";
 import { userMatrixChecks } from "./user-matrices.js";
 
@@ -12,6 +13,7 @@ const CHECKS = [
   ...estimateChecks,
   ...reducedChecks,
   ...routeChecks,
+  ...ruleChecks,
   ...lawChecks,
   ...tailChecks,
   ...userMatrixChecks,

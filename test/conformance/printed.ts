@@ -1,10 +1,11 @@
 /** The methods as the papers print them, on the full operator, in f64. Nothing here is shared with the product. */
 
-const combine = (...terms) => terms[0][1].map((_, i) => terms.reduce((sum, [weight, v]) => sum + weight * v[i], 0));
-const times = (A, x) => A.map((row) => row.reduce((sum, entry, j) => sum + entry * x[j], 0));
-const transpose = (A) => A[0].map((_, j) => A.map((row) => row[j]));
+export const combine = (...terms) =>
+  terms[0][1].map((_, i) => terms.reduce((sum, [weight, v]) => sum + weight * v[i], 0));
+export const times = (A, x) => A.map((row) => row.reduce((sum, entry, j) => sum + entry * x[j], 0));
+export const transpose = (A) => A[0].map((_, j) => A.map((row) => row[j]));
 
-function operatorOf(problem, matrix) {
+export function operatorOf(problem, matrix) {
   if (problem.kind !== "bilinear") return matrix;
   return [
     ...matrix.map((row) => [...Array(matrix.length).fill(0), ...row]),

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { openBackend } from "../../src/backends/choose.js";
 import { isGame } from "../../src/math/linear/ensembles/ensemble.js";
 import { cellsPerMethod, krylovJob } from "../../src/math/linear/job.js";
-import { tabulate } from "../../src/math/linear/table.js";
 import { assertClose, type Check, curveTolerance, roundoff } from "./check.js";
 import {
   adaptive,
@@ -18,11 +17,14 @@ import {
   list,
   long,
   normal,
+  particular,
+  program,
   ROUTES,
   seed,
   short,
   square,
   squares,
+  table,
   tables,
   valuesOf,
 } from "./ensembles.js";
@@ -33,7 +35,10 @@ const named = (ensemble) => JSON.stringify(ensemble, (_, value) => (ArrayBuffer.
 
 const routes = ROUTES.flatMap(([route, ensemble]) => [
   check(`every kind of method matches the reference on ${route}`, (options) =>
-    assertAsReference(options, jobOf(ensemble, [...tables(steps), ...baselines(ensemble)], steps)),
+    assertAsReference(
+      options,
+      jobOf(ensemble, [...tables(steps), ...particular(ensemble, steps), ...baselines(ensemble)], steps),
+    ),
   ),
   check(`the Krylov columns match the reference on ${route}`, async (options) => {
     const on = isGame(ensemble) ? "hamiltonian" : "operator";
@@ -128,6 +133,7 @@ const usedUp = [
 const wide = [
   ["grows", 6, long("operator", 6, 1e20, (_, j) => (j === 0 ? 1e30 : 0))],
   ["shrinks", 40, long("operator", 40, 0.9, (t, j) => (j === 0 ? 0.15 ** (t + 1) : 0))],
+  ["shrinks beside an anchor", 40, program({ update: "x = x + 0.1^t*(x0 - x) - 0.95*F(x)" }, 40)],
   ["shrinks under GMRES", 40, adaptive("operator", "residual", true)],
 ].map(([how, last, method]) =>
   check(`a curve that ${how} past the range of f32 matches the reference`, async (options) => {
@@ -156,7 +162,7 @@ export const routeChecks = [
     const pairs = Array.from({ length: each - 1 }, (_, cell) => [1, 2].map((k) => [cell, k * each + cell])).flat();
     const job = jobOf(
       disk(0.7, 150),
-      [short, long, short].map((table) => table("operator", 20)),
+      [short, long, short].map((make) => make("operator", 20)),
       20,
       pairs,
     );
@@ -193,7 +199,7 @@ export const routeChecks = [
     },
   ),
   check("a pair counts an error of zero as the reference does", async (options) => {
-    const methods = [1, 0.5].map((step) => tabulate("operator", 1, () => ({ step })));
+    const methods = [1, 0.5].map((step) => table("operator", 1, { step }));
     for (const both of await bothValues(options, jobOf(disk(0, 150), methods, 1, [[2, cellsPerMethod(1) + 2]])))
       assert.deepEqual(
         both.map((cells) => cells.at(-1)),

@@ -21,7 +21,7 @@ fn gradient(e: Block, product: Block) -> Block {
 
 // A block's part of dist² and ‖F‖².
 fn measure(e: Block, product: Block) -> vec2f {
-  return vec2f(dot(e, e), dot(select(product, e, HAMILTONIAN), product));
+  return vec2f(dot(e, e), dot(select(product, e, HAMILTONIAN && !callsF), product));
 }
 
 fn lengthSquared(block: Block) -> f32 {

@@ -64,7 +64,7 @@ fn productBlock(ids: ThreadIds, j: u32, x: Block) -> Block {
   if (!owns(ids, block)) {
     return product;
   }
-  if (GRAM) {
+  if (GRAM && !callsF) {
     return product + transposeTimes(ids.instance, block % across, image + block / across * blocksIn(params.samples));
   }
   product = scratch[image + block];

@@ -4,15 +4,6 @@
 var<private> upper: array<mat3x4f, OWNED>;
 var<private> upperBefore: mat3x4f;
 
-// Four consecutive entries, which begin one or two places into `a` and go on into `b`.
-fn oneOn(a: vec4f, b: vec4f) -> vec4f {
-  return vec4f(a.yzw, b.x);
-}
-
-fn twoOn(a: vec4f, b: vec4f) -> vec4f {
-  return vec4f(a.zw, b.xy);
-}
-
 fn multiply(ids: ThreadIds, turn: u32) {
   for (var part = 0u; part < PARTS; part++) {
     var before = entriesBefore(ids, turn, part);

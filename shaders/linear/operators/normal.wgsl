@@ -22,6 +22,6 @@ fn multiply(ids: ThreadIds, turn: u32) {
     let a = eigenvalues[j].xxzz;
     let b = eigenvalues[j].yyww;
     let x = state.x[j];
-    products[j] = select(a * x + b * vec4f(x.y, -x.x, x.w, -x.z), (a * a + b * b) * x, HAMILTONIAN);
+    products[j] = select(a * x + b * vec4f(x.y, -x.x, x.w, -x.z), (a * a + b * b) * x, HAMILTONIAN && !callsF);
   }
 }

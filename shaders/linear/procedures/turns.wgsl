@@ -1,11 +1,9 @@
-// The loop of a procedure that keeps vectors in storage and takes inner products. Needs frame.wgsl, and
+// The loop of a procedure that keeps vectors in storage and takes inner products. Needs kept.wgsl, and
 // takeTurn(ids, turn). Teams share barriers, so every team makes the same sums, and masks those that it does not need.
+// Between dispatches slot 0 holds x.
 // Constant: NOISE, from src/math/linear/krylov/exhaustion.ts.
 
 alias Sum = vec2f;
-alias Vector = array<Block, OWNED>;
-const SUM_SLOTS = 2;
-const STAGES = 1u;
 // Below this a sum of squares has lost terms to underflow.
 const NEGLIGIBLE = 1e-30;
 // The error is held near 2^TARGET_OCTAVE in squared length, so that one move may grow or shrink it greatly.
@@ -26,28 +24,7 @@ struct State {
   scalars: Scalars,
 }
 
-@group(0) @binding(5) var<storage, read_write> savedScalars: array<Scalars>;
-// Indexed by slot, instance, block and lane, so a lane reads only what it wrote. Between dispatches slot 0 holds x.
-@group(0) @binding(7) var<storage, read_write> kept: array<Block>;
-
 var<private> sumSlot: u32;
-
-fn keptAt(ids: ThreadIds, slot: u32, j: u32) -> u32 {
-  return ((slot * params.instances + ids.instance) * OWNED + j) * LANES + ids.lane;
-}
-
-fn load(ids: ThreadIds, slot: u32, j: u32) -> Block {
-  if (!ids.live) {
-    return Block();
-  }
-  return kept[keptAt(ids, slot, j)];
-}
-
-fn store(ids: ThreadIds, slot: u32, j: u32, block: Block) {
-  if (ids.live) {
-    kept[keptAt(ids, slot, j)] = block;
-  }
-}
 
 fn total(ids: ThreadIds, term: Sum) -> Sum {
   sumSlot ^= 1u;
@@ -72,17 +49,6 @@ fn evaluate(ids: ThreadIds) -> Sum {
     products[j] = gradient(state.x[j], products[j]);
   }
   return total(ids, term);
-}
-
-fn recordStep(ids: ThreadIds, t: u32, sums: Sum) {
-  if (ids.live && ids.lane == 0u && t <= params.rows) {
-    record(ids, t, vec3f(sums, 0.0));
-  }
-}
-
-// Zero where f32 is too small.
-fn powerOfTwo(exponent: i32) -> f32 {
-  return bitcast<f32>(max(exponent + 127, 0) << 23u);
 }
 
 // How many times to halve a vector of this squared length.

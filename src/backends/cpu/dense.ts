@@ -9,7 +9,7 @@ import { GAUSSIAN, type Sampler, selectEntries } from "./sampler.js";
 /** Returns the address of the start. */
 function setDense(machine: Machine, matrix: number, stride: number): number {
   const start = machine.vectors(stride + 4);
-  machine.kernels.setOperator(FORM.dense, stride, matrix, start, machine.vectors(WORK * (stride + 1)), stride);
+  machine.setOperator(FORM.dense, stride, matrix, start, machine.vectors(WORK * (stride + 1)), stride);
   return start;
 }
 

@@ -7,7 +7,15 @@ type ByAddress<Export> = Export extends (...all: infer Given) => infer Answer
   : Export;
 
 /** The forms of operator that `assembly/operators.ts` knows. */
-export const FORM = { tridiagonal: 0, normal: 1, dense: 2, banded: 3, hessenberg: 4, symmetric: 5 } as const;
+export const FORM = {
+  tridiagonal: 0,
+  normal: 1,
+  dense: 2,
+  banded: 3,
+  hessenberg: 4,
+  symmetric: 5,
+  players: 6,
+} as const;
 /** Those of `assembly/adaptive/operator.ts`. */
 export const PRECISE_FORM = { banded: 0, normal: 1, dense: 2, hessenberg: 3 } as const;
 /** Vectors of scratch that `runTable` needs for each entry of the start. */

@@ -3,44 +3,57 @@
 import { reachOf } from "../../math/linear/ensembles/reach.js";
 import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../math/linear/job.js";
 import { noiseIn } from "../../math/linear/krylov/exhaustion.js";
+import type { Fixed } from "../../math/linear/procedure.js";
+import { movesPlayers } from "../../math/linear/procedure.js";
 import { squaredTolerance } from "../f32-table.js";
 import { adaptiveKernel } from "./adaptive/kernel.js";
 import { type BlockKernel, placeOf } from "./block.js";
 import { sampler } from "./ensembles.js";
 import type { Machine } from "./machine.js";
-import { readyTables } from "./procedures.js";
+import { playersSampler } from "./players.js";
+import { readyFixed } from "./procedures.js";
 import type { Sampler } from "./sampler.js";
 
 export function linearKernel(machine: Machine, job: LinearJob, cellStride: number): BlockKernel {
-  const tables = job.methods.filter(({ kind }) => kind !== "adaptive");
-  const instances =
-    tables.length > 0
-      ? sampler(
-          machine,
-          job,
-          tables.map((method) => reachOf(method, job.steps)),
-        )
-      : undefined;
-  return methodsKernel(machine, job, instances, cellStride);
+  const fixed = job.methods.filter((method) => method.kind !== "adaptive");
+  const [players, others] = [fixed.filter(movesPlayers), fixed.filter((method) => !movesPlayers(method))];
+  const reaches = others.map((method) => reachOf(method, job.steps));
+  const kernels = [
+    ...(others.length > 0 ? [fixedKernel(machine, job, others, sampler(machine, job, reaches), cellStride)] : []),
+    ...(players.length > 0
+      ? [fixedKernel(machine, job, players, playersSampler(machine, job, players[0].firstPlayer), cellStride)]
+      : []),
+  ];
+  return methodsKernel(machine, job, kernels, cellStride);
 }
 
-/** @param instances For the tables. The adaptive methods make their own operators. */
-export function methodsKernel(
+/** @param instances The sampler that was made last. */
+export function fixedKernel(
   machine: Machine,
   job: LinearJob,
-  instances: Sampler | undefined,
+  methods: Fixed[],
+  instances: Sampler,
   cellStride: number,
 ): BlockKernel {
+  const { operator } = machine;
+  const run = onEach(instances, readyFixed(machine, job, methods, cellStride * cellsPerMethod(job.steps)));
+  return (first, count, output) => {
+    machine.setOperator(...operator);
+    run(first, count, output);
+  };
+}
+
+/** @param fixed For the methods with fixed coefficients. The adaptive methods make their own operators. */
+export function methodsKernel(machine: Machine, job: LinearJob, fixed: BlockKernel[], cellStride: number): BlockKernel {
   const { kernels } = machine;
-  const { steps, pairs } = job;
+  const { pairs } = job;
   const { mantissa, exponent } = squaredTolerance(job.tolerance);
   kernels.setCellStride(cellStride);
   kernels.setTolerance(mantissa, exponent);
-  const runTables = instances && onEach(instances, readyTables(machine, job, cellStride * cellsPerMethod(steps)));
   const adapts = job.methods.some(({ kind }) => kind === "adaptive");
   const runAdaptive = adapts ? adaptiveKernel(machine, job, cellStride) : undefined;
   return (first, count, output) => {
-    runTables?.(first, count, output);
+    for (const run of fixed) run(first, count, output);
     runAdaptive?.(first, count, output);
     const at = (cell: number): number => output + cell * cellStride;
     for (const [index, [a, b]] of pairs.entries()) {

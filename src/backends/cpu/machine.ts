@@ -9,6 +9,8 @@ const CACHE_LINE = 64;
 
 const compiled = new WebAssembly.Module(bytes);
 
+type Operator = Parameters<Kernels["setOperator"]>;
+
 export class Machine {
   readonly kernels = new WebAssembly.Instance(compiled).exports as unknown as Kernels;
   /** All of the memory, so an address is 8 times an index. Valid until the next `allocate`. */
@@ -41,6 +43,14 @@ export class Machine {
   release(used: number): void {
     new Uint8Array(this.buffer).fill(0, used, this.top);
     this.top = used;
+  }
+
+  /** The arguments of the last `setOperator`, for a job that has several. */
+  operator: Operator = [0, 0, 0, 0, 0, 0];
+
+  setOperator(...operator: Operator): void {
+    this.operator = operator;
+    this.kernels.setOperator(...operator);
   }
 
   vectors(count: number): number {

@@ -1,33 +1,29 @@
-/** Readies each kind of table for the operator that a sampler has set. */
+/** Readies the methods with fixed coefficients for the operator that a sampler has set. */
+
 import type { LinearJob } from "../../math/linear/job.js";
-import type { LongTable } from "../../math/linear/table.js";
+import type { Fixed } from "../../math/linear/procedure.js";
+import { f32Program } from "../f32-program.js";
 import { f32Rows } from "../f32-table.js";
-import type { Machine } from "./machine.js";
+import { type Machine, VECTOR } from "./machine.js";
 
 /** Runs methods on the instances that were last sampled. */
 type Run = (output: number) => void;
 
-/** The exponent of a weight of zero, as in `assembly/states.ts`. */
-const ABSENT = -(2 ** 28);
-/** Beside a long table's moves: the error and its gradient. */
-const OTHER_STATES = 2;
-
 /** @param methodStride The bytes from one method's cells to the next one's. */
-export function readyTables(
-  machine: Machine,
-  { methods, steps, largestEigenvalue }: LinearJob,
-  methodStride: number,
-): Run {
+export function readyFixed(machine: Machine, job: LinearJob, methods: Fixed[], methodStride: number): Run {
   const { kernels } = machine;
-  const stateBytes = methods.map(({ kind, on }) => (kind === "long" ? kernels.stateBytes(on === "hamiltonian") : 0));
-  // The methods run one after the other, so they share these.
-  const states = machine.allocate((steps + OTHER_STATES) * Math.max(...stateBytes));
-  const runs = methods.flatMap((method, index): Run | [] => {
-    if (method.kind === "adaptive") return [];
-    const [onHamiltonian, offset] = [method.on === "hamiltonian", index * methodStride];
-    if (method.kind === "long") {
-      const [weights, exponents] = [machine.store(longWeights(method)), machine.vectors(steps)];
-      return (output) => kernels.runLong(weights, steps, onHamiltonian, states, exponents, output + offset);
+  const { steps, largestEigenvalue } = job;
+  const needs = methods.map((method) =>
+    method.kind === "program" ? method.vectors * (kernels.stateBytes(method.on === "hamiltonian") + 2 * VECTOR) : 0,
+  );
+  // The methods run one after the other, so they share this.
+  const room = machine.allocate(Math.max(0, ...needs));
+  const runs = methods.map((method): Run => {
+    const [onHamiltonian, offset] = [method.on === "hamiltonian", job.methods.indexOf(method) * methodStride];
+    if (method.kind === "program") {
+      const { words, turns } = f32Program(method);
+      const stored = machine.store(words);
+      return (output) => kernels.runProgram(stored, turns, steps, method.vectors, onHamiltonian, room, output + offset);
     }
     const rows = machine.store(f32Rows(method, largestEigenvalue));
     return (output) => kernels.runTable(rows, steps, method.stages, onHamiltonian, output + offset);
@@ -35,17 +31,4 @@ export function readyTables(
   return (output) => {
     for (const run of runs) run(output);
   };
-}
-
-/** As `assembly/long.ts` reads them. */
-function longWeights({ step, momenta }: LongTable): Float32Array {
-  const weights = momenta.flatMap((row, t) => [...row, -step[t]]);
-  const floats = new Float32Array(2 * weights.length);
-  const integers = new Int32Array(floats.buffer);
-  for (const [index, weight] of weights.entries()) {
-    const exponent = Math.floor(Math.log2(Math.abs(weight)));
-    floats[2 * index] = weight === 0 ? 0 : weight / 2 ** exponent;
-    integers[2 * index + 1] = weight === 0 ? ABSENT : exponent;
-  }
-  return floats;
 }

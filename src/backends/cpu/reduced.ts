@@ -23,7 +23,7 @@ export function banded(
   const tridiagonal = machine.vectors(asTridiagonal ? 2 * links : 0);
   const work = machine.vectors(WORK * Math.max(length, asTridiagonal ? links + 1 : 0));
   if (asTridiagonal) {
-    kernels.setOperator(
+    machine.setOperator(
       FORM.tridiagonal,
       links,
       tridiagonal,
@@ -32,7 +32,7 @@ export function banded(
       2,
     );
   } else {
-    kernels.setOperator(FORM.banded, length, bands, start, work, 4);
+    machine.setOperator(FORM.banded, length, bands, start, work, 4);
   }
   function sample(first: number): void {
     kernels.selectInstances(seed, first);
@@ -68,7 +68,7 @@ export function hessenberg(
   const matrix = machine.vectors(4 * stride * stride);
   const start = machine.store(new Float32Array(4 * stride).fill(1, 0, 1));
   const work = machine.vectors(Math.max(WORK * (stride + 1), 4 * size));
-  kernels.setOperator(FORM.hessenberg, stride, matrix, start, work, startLength + 1);
+  machine.setOperator(FORM.hessenberg, stride, matrix, start, work, startLength + 1);
   function sample(instance: number): void {
     kernels.selectInstances(seed, instance);
     kernels.drawHessenberg(matrix, size, fullSize, radius / Math.sqrt(fullSize), work);

@@ -5,6 +5,7 @@ import { STREAM } from "../../math/random/generator.js";
 import { FORM, WORK } from "./kernels.js";
 import { type Machine, VECTOR } from "./machine.js";
 import { GAUSSIAN, type Sampler } from "./sampler.js";
+import type { Tridiagonal } from "./tridiagonal.js";
 import { allocateTridiagonal, LINK, tridiagonalAs } from "./tridiagonal.js";
 
 export function drawStarts({ kernels }: Machine, start: number, size: number, copies: number): void {
@@ -42,7 +43,7 @@ export function normal(machine: Machine, { size, cloud }: NormalEnsemble, seed: 
   const eigenvalues = machine.vectors(2 * size);
   const start = machine.vectors(2 * size + 4);
   const drawers = cloudDrawers(machine, cloud, size, eigenvalues, eigenvalues + VECTOR * size);
-  kernels.setOperator(FORM.normal, 2 * size, eigenvalues, start, machine.vectors(WORK * (2 * size + 1)), 2 * size);
+  machine.setOperator(FORM.normal, 2 * size, eigenvalues, start, machine.vectors(WORK * (2 * size + 1)), 2 * size);
   function sample(first: number): void {
     kernels.selectInstances(seed, first);
     for (const draw of drawers) draw();
@@ -64,6 +65,14 @@ export function diagonal(machine: Machine, ensemble: DiagonalEnsemble, seed: num
 }
 
 export function spectra(machine: Machine, ensemble: SpectraEnsemble, seed: number): Sampler {
+  return tridiagonalAs(
+    ensemble.game ? "tridiagonal" : "symmetric",
+    machine,
+    spectraTridiagonal(machine, ensemble, seed),
+  );
+}
+
+export function spectraTridiagonal(machine: Machine, ensemble: SpectraEnsemble, seed: number): Tridiagonal {
   const { size, ranks, values, game } = ensemble;
   const length = (game ? 2 : 1) * size;
   const { links, start, work } = allocateTridiagonal(machine, length);
@@ -80,12 +89,5 @@ export function spectra(machine: Machine, ensemble: SpectraEnsemble, seed: numbe
       }
     }
   }
-  return tridiagonalAs(game ? "tridiagonal" : "symmetric", machine, {
-    links,
-    start,
-    work,
-    length,
-    reach: length,
-    sample,
-  });
+  return { links, start, work, length, reach: length, sample };
 }

@@ -28,12 +28,8 @@ export function allocateTridiagonal(machine: Machine, length: number): Pick<Trid
 }
 
 /** As a game's Gram matrix, or as the operator itself. */
-export function tridiagonalAs(
-  form: "tridiagonal" | "symmetric",
-  { kernels }: Machine,
-  tridiagonal: Tridiagonal,
-): Sampler {
-  kernels.setOperator(
+export function tridiagonalAs(form: "tridiagonal" | "symmetric", machine: Machine, tridiagonal: Tridiagonal): Sampler {
+  machine.setOperator(
     FORM[form],
     tridiagonal.length,
     tridiagonal.links,

@@ -1,5 +1,5 @@
 import type { Pausable } from "../../base/pause.js";
-import { type Instance, sampleInstance } from "../../math/linear/ensembles/instance.js";
+import { type Instance, sampleInstance, spaceFor } from "../../math/linear/ensembles/instance.js";
 import { type Curves, iterate } from "../../math/linear/iterate.js";
 import { type KrylovJob, type LinearJob, NEVER, type PlantedJob } from "../../math/linear/job.js";
 import { adapt } from "../../math/linear/krylov/adaptive.js";
@@ -26,7 +26,7 @@ export function curvesOn(space: Space, method: Procedure, steps: number): Pausab
 function* cellsOn(instance: Instance, job: LinearJob): Pausable<Wide[]> {
   const cells: Wide[] = [];
   for (const method of job.methods) {
-    const { dist2, residual2 } = yield* curvesOn(instance.space(method.on), method, job.steps);
+    const { dist2, residual2 } = yield* curvesOn(yield* spaceFor(instance, method), method, job.steps);
     const halted = dist2.findIndex((value) => isWithin(squareRoot(value), job.tolerance));
     for (const [t, value] of dist2.entries()) cells.push(value, residual2[t]);
     cells.push({ value: halted < 0 ? NEVER : halted, exponent: 0 });

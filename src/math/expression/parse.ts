@@ -5,7 +5,7 @@ import { LIMITS } from "../../base/limits.js";
 import { type BinaryName, type Formula, type Node, UNARY, type UnaryName } from "./operations.js";
 import { rewritten } from "./rewrite.js";
 
-const TOKEN = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|[a-z_]\w*|\*\*|\S/giu;
+const TOKEN = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|[a-z_α-ορ-ω][\wα-ορ-ω]*|\*\*|\S/giu;
 const SPELLINGS = new Map(
   Object.entries({
     "**": "^",
@@ -26,7 +26,16 @@ const SPELLINGS = new Map(
 const CONSTANTS = new Map(Object.entries({ pi: Math.PI, e: Math.E }));
 const FUNCTIONS = [...Object.keys(UNARY).filter((name) => name !== "negate"), "min", "max", "pow"];
 
+type Arities = Record<string, number>;
+/** A formula that may call functions whose meaning is the caller's. */
+export type Calling = (Node | { kind: "call"; name: string; operands: number[] })[];
+
 export function parseFormula(text: string, variables: readonly string[], field: string): Formula {
+  return parseWithCalls(text, variables, {}, field) as Formula;
+}
+
+/** @param calls Further functions, each with the number of its arguments. */
+export function parseWithCalls(text: string, variables: readonly string[], calls: Arities, field: string): Calling {
   if (text.length > LIMITS.formulaLength) {
     throw new InputError(
       field,
@@ -34,18 +43,18 @@ export function parseFormula(text: string, variables: readonly string[], field: 
     );
   }
   try {
-    return new Parser(text, variables, field).parse();
+    return new Parser(text, variables, calls, field).parse();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new InputError(field, error.reason + adviceOn(text, variables));
+    throw new InputError(field, error.reason + adviceOn(text, variables, calls));
   }
 }
 
 /** The formula as it should be written, if that parses; else the notation, if that is part of the trouble. */
-function adviceOn(text: string, variables: readonly string[]): string {
-  const meant = rewritten(text, [...variables, ...CONSTANTS.keys()], FUNCTIONS);
+function adviceOn(text: string, variables: readonly string[], calls: Arities): string {
+  const meant = rewritten(text, [...variables, ...CONSTANTS.keys()], [...FUNCTIONS, ...Object.keys(calls)]);
   try {
-    new Parser(meant, variables, "").parse();
+    new Parser(meant, variables, calls, "").parse();
     return `; write ${meant}`;
   } catch {
     const isSame = meant.replace(/\s/g, "") === text.replace(/\s/g, "");
@@ -55,13 +64,14 @@ function adviceOn(text: string, variables: readonly string[]): string {
 
 class Parser {
   private readonly tokens: { text: string; column: number }[];
-  private readonly nodes: Formula = [];
+  private readonly nodes: Calling = [];
   private position = 0;
   private depth = 0;
 
   constructor(
     private readonly text: string,
     private readonly variables: readonly string[],
+    private readonly calls: Arities,
     private readonly field: string,
   ) {
     this.tokens = [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
@@ -70,7 +80,7 @@ class Parser {
     }));
   }
 
-  parse(): Formula {
+  parse(): Calling {
     this.sum();
     if (this.position < this.tokens.length) this.expected("an operator (+ - * / ^)");
     return this.nodes;
@@ -110,14 +120,17 @@ class Parser {
   private atom(): number {
     if (this.accept("(")) return this.closing(this.sum());
     const token = this.tokens[this.position]?.text ?? "";
-    if (!/^(\.?\d|[a-z_])/i.test(token)) this.expected("a number, a name or (");
+    if (!/^(\.?\d|[a-z_α-ω])/i.test(token)) this.expected("a number, a name or (");
     this.position++;
     if (this.variables.includes(token)) return this.add({ kind: "variable", name: token });
     if (FUNCTIONS.includes(token)) return this.call(token);
+    if (Object.hasOwn(this.calls, token)) return this.extraCall(token);
     const value = CONSTANTS.get(token) ?? (/^[\d.]/.test(token) ? Number(token) : undefined);
     if (value !== undefined) return this.add({ kind: "number", value });
     const names = formatList([...this.variables, ...CONSTANTS.keys()]);
-    return this.fail(`unknown name ${formatValue(token)}; it may use ${names}, and ${formatList(FUNCTIONS)}`);
+    return this.fail(
+      `unknown name ${formatValue(token)}; it may use ${names}, and ${formatList([...Object.keys(this.calls), ...FUNCTIONS])}`,
+    );
   }
 
   private call(name: string): number {
@@ -130,6 +143,16 @@ class Parser {
     return this.closing(a);
   }
 
+  private extraCall(name: string): number {
+    if (!this.accept("(")) this.expected(`( after ${name}`);
+    const operands = [this.sum()];
+    while (operands.length < this.calls[name]) {
+      if (!this.accept(",")) this.expected(`a second argument for ${name}`);
+      operands.push(this.sum());
+    }
+    return this.closing(this.add({ kind: "call", name, operands }));
+  }
+
   private closing(node: number): number {
     if (!this.accept(")")) this.expected(")");
     return node;
@@ -139,7 +162,7 @@ class Parser {
     return this.add({ kind: "binary", name, a, b });
   }
 
-  private add(node: Node): number {
+  private add(node: Calling[number]): number {
     return this.nodes.push(node) - 1;
   }
 

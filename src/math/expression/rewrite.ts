@@ -13,7 +13,7 @@ export function rewritten(text: string, names: readonly string[], functions: rea
     .replace(/^\s*(\w+\s*(\([\w\s,]*\))?)?\s*=|\b(np|numpy|math|Math|torch|jnp)\.|\\left|\\right|\$/g, "")
     .replace(SUPERSCRIPTS, (power) => `^${power.replace("⁻", "-")}`)
     .normalize("NFKC")
-    .replace(/[A-Z]\w*/g, (name) => (names.includes(name) ? name : name.toLowerCase()))
+    .replace(/[A-Z]\w*/g, (name) => (names.includes(name) || functions.includes(name) ? name : name.toLowerCase()))
     .replace(/(?<=[a-z])_\{?(\d+)\}?/g, "$1")
     .replace(/\\frac\{([^{}]*)\}\{([^{}]*)\}/g, "(($1)/($2))")
     .replace(/\\(cdot|times)/g, "*")

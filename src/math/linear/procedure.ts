@@ -1,5 +1,8 @@
 /** The three kinds of method that the back ends run. */
-import type { LongTable, Table, Target } from "./table.js";
+
+import type { Program } from "./rules/program.js";
+import type { Mode } from "./rules/routine.js";
+import type { Table, Target } from "./table.js";
 
 /** Picks each move from inner products with the instance; see `adaptive.ts`. */
 export interface Adaptive {
@@ -15,26 +18,48 @@ export interface Adaptive {
   mayBeSingular?: boolean;
 }
 
-export type Procedure = Table | LongTable | Adaptive;
+/** A method with fixed coefficients. It is a table where it can be, since those kernels are the fastest. */
+export type Fixed = Table | Program;
+export type Procedure = Fixed | Adaptive;
 
-export function evaluationsPerStep(method: Procedure): number {
-  const each = method.on === "hamiltonian" ? 2 : 1;
-  if (method.kind === "adaptive") return each / method.period;
-  return method.kind === "table" ? each * method.stages : each;
+export function modeOf(method: Procedure): Mode {
+  return method.kind === "program" ? method.mode : method.on;
 }
 
-/** The degree of the last iterate, as a polynomial in what the method runs on. */
+export function movesPlayers(method: Procedure): method is Program & { mode: "players" } {
+  return modeOf(method) === "players";
+}
+
+export function stepsOf(method: Fixed): number {
+  return method.kind === "table" ? method.step.length / method.stages : method.degrees.length - 1;
+}
+
+export function evaluationsPerStep(method: Procedure): number {
+  if (method.kind === "program") return method.evaluations;
+  return (method.on === "hamiltonian" ? 2 : 1) * (method.kind === "table" ? method.stages : 1 / method.period);
+}
+
+/** The highest degree of any vector, as a polynomial in what the method runs on. */
 export function degreeOf(method: Procedure, steps: number): number {
-  return method.kind === "adaptive" ? Math.floor(steps / method.period) : method.step.length;
+  if (method.kind === "adaptive") return Math.floor(steps / method.period);
+  return method.kind === "table"
+    ? method.step.length
+    : Math.ceil(method.degree / (method.on === "hamiltonian" ? 2 : 1));
 }
 
 /** An adaptive method multiplies its direction, and then its new point. */
 export function productsOf(method: Procedure, steps: number): number {
-  return degreeOf(method, steps) * (method.kind === "adaptive" ? 2 : 1);
+  if (method.kind !== "program") return degreeOf(method, steps) * (method.kind === "adaptive" ? 2 : 1);
+  return steps * (1 + method.instructions[1].filter((instruction) => "operator" in instruction).length);
 }
 
 /** Vectors beyond the few that every method has. */
 export function keptVectors(method: Procedure, steps: number): number {
   if (method.kind === "adaptive") return method.keepsAll ? 2 * degreeOf(method, steps) : 2;
-  return method.kind === "long" ? steps : 0;
+  return method.kind === "program" ? method.vectors - 2 : 0;
+}
+
+/** Whether a step costs more, the more came before. */
+export function hasFullMemory(method: Procedure): boolean {
+  return method.kind === "program" && method.instructions.length > 2;
 }

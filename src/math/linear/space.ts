@@ -1,5 +1,7 @@
 /** The error e = x − x* of one instance, in coordinates with no kernel, and what a method needs to know of it. */
+
 import type { Pausable } from "../../base/pause.js";
+import type { Operator } from "./rules/syntax.js";
 import type { Target } from "./table.js";
 
 export type Multiply = (x: Float64Array, into: Float64Array) => void;
@@ -9,10 +11,17 @@ export interface Measurement {
   residual2: number;
 }
 
+/** From a space that is only stepped in. */
+export const UNMEASURED: Measurement = { dist2: Number.NaN, residual2: Number.NaN };
+
 export interface Space {
   start: Float64Array;
-  /** Writes the direction that the method follows at e into g, and measures e. */
-  evaluate(e: Float64Array, g: Float64Array): Measurement;
+  /** Writes the direction that the method follows at e into g, and measures e. A space with one operator ignores the name. */
+  evaluate(e: Float64Array, g: Float64Array, operator?: Operator): Measurement;
+  /** Is shown each sum that a program makes. The audit adds rounding there. */
+  round?(vector: Float64Array): void;
+  /** Where the start depends on the operator: the one for a Gram matrix with this added to its eigenvalues. */
+  shiftedStart?(shift: number): Float64Array;
 }
 
 /** A large matrix takes seconds to draw. */
@@ -124,5 +133,26 @@ export function gameSpace(H: Multiply, start: Float64Array, on: Target): Space {
       g.set(p, size);
       return { dist2: Math.max(0, dot(p, p) + dot(q, Hq)), residual2: Math.max(0, dot(p, Hp) + dot(Hq, Hq)) };
     },
+  };
+}
+
+/** From the two spaces of one operator and start. */
+export function mixedSpace(onOperator: Space, onHamiltonian: Space): Space {
+  return {
+    start: onOperator.start,
+    evaluate: (e, g, operator) => (operator === "H" ? onHamiltonian : onOperator).evaluate(e, g),
+  };
+}
+
+/** x ↦ (G x₁, G x₂, …), for vectors of this size that lie one after the other. */
+export function onCopies(G: Multiply, size: number): Multiply {
+  // Copying a short vector costs less than making a view of it.
+  const [part, image] = [new Float64Array(size), new Float64Array(size)];
+  return (x, into) => {
+    for (let from = 0; from < x.length; from += size) {
+      for (let i = 0; i < size; i++) part[i] = x[from + i];
+      G(part, image);
+      into.set(image, from);
+    }
   };
 }

@@ -1,8 +1,10 @@
 /** Compares one method's dist and ‖F‖ on one instance with f64. Curves are logarithms, so differences are relative. */
+
 import { type BackendName, iteratesInF64 } from "../../backends/backend.js";
 import { curvesOn } from "../../backends/reference/linear.js";
 import type { Pausable } from "../../base/pause.js";
 import type { Instance } from "../../math/linear/ensembles/instance.js";
+import { spaceFor } from "../../math/linear/ensembles/instance.js";
 import type { LinearJob } from "../../math/linear/job.js";
 import type { Wide } from "../../math/statistics/wide.js";
 import { type Budget, type Comparison, describeFault, MATERIAL } from "./auditor.js";
@@ -39,9 +41,9 @@ export function* rerunMethod(
 ): Pausable<CurvesJudge> {
   const method = job.methods[subject];
   const inF64 = iteratesInF64(backend, method);
+  const space = yield* spaceFor(instance, method);
   function* run(until: number, noise?: Noise, trial = 0): Pausable<LogCurves> {
     budget.spend(methodCost(job.ensemble, method, job.steps, until));
-    const space = instance.space(method.on);
     const { dist2, residual2 } = yield* curvesOn(noise ? shaken(space, noise, trial) : space, method, until);
     return [dist2.map(logOfRoot), residual2.map(logOfRoot)];
   }

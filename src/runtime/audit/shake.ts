@@ -34,9 +34,12 @@ export function shaken(space: Space, { relative, absolute }: Noise, trial: numbe
     return state / 2 ** 31;
   }
   return {
-    start: space.start,
-    evaluate(e, g): Measurement {
-      const { dist2, residual2 } = space.evaluate(e, g);
+    start: space.shiftedStart?.(absolute * Math.abs(next())) ?? space.start,
+    round(vector): void {
+      for (let i = 0; i < vector.length; i++) vector[i] += (next() * relative * vector[i]) / ROUNDINGS;
+    },
+    evaluate(e, g, operator): Measurement {
+      const { dist2, residual2 } = space.evaluate(e, g, operator);
       const squares = dot(e, e);
       const floor = absolute * Math.sqrt(squares / e.length);
       for (let i = 0; i < g.length; i++) g[i] += next() * (relative * Math.abs(g[i]) + floor);

@@ -1,9 +1,11 @@
 /** The warnings for methods that end farther from the solutions than they began: one for each cause, with its remedy. */
+
 import { formatChance, formatList, isRough } from "../../base/format.js";
 import { chosenParameters } from "../../math/linear/methods/chosen.js";
 import { offersFiniteSize } from "../../math/linear/methods/finite-size.js";
 import { takesMargin } from "../../math/linear/methods/index.js";
 import { assume, LARGEST_MARGIN } from "../../math/linear/methods/method.js";
+import { modeOf } from "../../math/linear/procedure.js";
 import type { Plan } from "./plan.js";
 import type { MethodResult } from "./result.js";
 
@@ -38,6 +40,7 @@ const INDEFINITE = `Some eigenvalue has no positive real part, so no step along 
 /** For the methods that are not tuned from a law. */
 const UNTUNED: Partial<Record<string, string>> = {
   momentum: "Try a smaller step or momentum.",
+  rule: "Try smaller steps; tune finds the best parameters.",
   fitted: "It was made for other matrices: fit again, to this problem or with a larger margin.",
   "finite-size": "It makes the mean least, not every distance.",
   gmres: "It makes the residual least, which can take it farther from the solutions.",
@@ -52,7 +55,7 @@ function causeOf(plan: Plan, method: MethodResult, index: number): Cause {
   if (spec.steps > 1 && momenta?.every((value) => value === 1))
     return { name: "undamped", remedy: "Nothing damps a momentum of 1, the tuning for a spectrum that reaches 0." };
 
-  const needsHamiltonian = procedure.on === "operator" && assume({}, problem).on === "hamiltonian";
+  const needsHamiltonian = modeOf(procedure) === "operator" && assume({}, problem).on === "hamiltonian";
   const isGame = problem.spectrum === "imaginary";
   const descends = filled.name === "gradient" || (filled.name === "momentum" && momenta?.every((value) => value >= 0));
   if (needsHamiltonian && descends)

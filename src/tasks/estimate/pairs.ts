@@ -5,11 +5,11 @@ import { LIMITS } from "../../base/limits.js";
 import { cellsPerMethod } from "../../math/linear/job.js";
 import { evaluationsPerStep, type Procedure } from "../../math/linear/procedure.js";
 
-/** The counts of evaluations that two methods both reach. A step costs 1 or 2, so the dearer one's steps give them all. */
+/** The counts of evaluations that two methods both reach. */
 export function sharedEvaluations(methods: Procedure[], steps: number): number[] {
-  const costs = methods.map(evaluationsPerStep);
-  const [cheaper, dearer] = [Math.min(...costs), Math.max(...costs)];
-  return Array.from({ length: Math.floor((steps * cheaper) / dearer) + 1 }, (_, step) => step * dearer);
+  const [cheaper, dearer] = methods.map(evaluationsPerStep).toSorted((a, b) => a - b);
+  const counts = Array.from({ length: Math.floor((steps * cheaper) / dearer) + 1 }, (_, step) => step * dearer);
+  return counts.filter((count) => count % cheaper === 0);
 }
 
 /** The dist² cells of each pair, at each shared count in turn. */

@@ -10,12 +10,11 @@ import { NO_FILES } from "../../io/reading.js";
 import { engineFor, ensembleFor } from "../../math/linear/ensembles/engine.js";
 import { reachOf } from "../../math/linear/ensembles/reach.js";
 import { type LinearJob, linearJob, withTails } from "../../math/linear/job.js";
-import { asObject, defaultMethods, prepareMethod, tune } from "../../math/linear/methods/index.js";
-import type { Context, Tuned } from "../../math/linear/methods/method.js";
+import { procedureOf } from "../../math/linear/methods/compiled.js";
+import { asObject, defaultMethods, prepareMethod, tuneMethod } from "../../math/linear/methods/index.js";
 import { problemOf } from "../../math/linear/problems/index.js";
 import type { Problem } from "../../math/linear/problems/problem.js";
 import { keptVectors, type Procedure } from "../../math/linear/procedure.js";
-import { inUnits, stagesOf, tabulating } from "../../math/linear/table.js";
 import { type PlannedTails, planTails } from "../../math/linear/tails/plan.js";
 import { prepareExactLaw } from "../../math/linear/theory/exact/law.js";
 import { comparedCells } from "./pairs.js";
@@ -52,8 +51,8 @@ export function* planFor({ methods: listed, ...spec }: CheckedEstimateSpec, prob
   for (const [index, method] of given.entries()) {
     const context = { problem, steps, field: `methods[${index}]` };
     if (method.name === "finite-size") yield* prepareExactLaw(problem, steps);
-    const tuned = tune(method, context);
-    procedures.push(yield* procedureOf(tuned, context));
+    const tuned = tuneMethod(method, context);
+    procedures.push(yield* procedureOf(method, tuned, context));
     methods.push({ ...method, label: labels[index], ...tuned.filled } as FilledEstimateSpec["methods"][number]);
   }
   const reaches = procedures.map((method) => reachOf(method, steps));
@@ -76,26 +75,4 @@ export function* planFor({ methods: listed, ...spec }: CheckedEstimateSpec, prob
     job: planned ? withTails(job, planned.tails) : job,
     places: planned?.places ?? [],
   };
-}
-
-function* procedureOf(tuned: Tuned<unknown>, { problem, steps, field }: Context): Pausable<Procedure> {
-  function refuseManySteps(): void {
-    if (steps <= LIMITS.longSteps) return;
-    throw new InputError(
-      field,
-      `keeps a vector for every step, so it may take ${formatCount(LIMITS.longSteps)} steps, got ${formatCount(steps)}`,
-    );
-  }
-  if ("adaptive" in tuned) {
-    if (tuned.adaptive.keepsAll) refuseManySteps();
-    return tuned.adaptive;
-  }
-  const table = inUnits(yield* tabulating(tuned.on, steps, tuned.schedule, refuseManySteps), problem.unit);
-  for (const [row, step] of table.step.entries()) {
-    const others = table.kind === "long" ? [] : [table.momentum[row], table.lag[row]];
-    if ([step, ...others].every((value) => Math.abs(value) <= LIMITS.coefficient)) continue;
-    const t = Math.floor(row / stagesOf(table)) + 1;
-    throw new InputError(field, `a coefficient at t = ${t} is over ${LIMITS.coefficient} times the problem's scale`);
-  }
-  return table;
 }

@@ -9,7 +9,7 @@ import { type KrylovJob, krylovJob } from "../../math/linear/job.js";
 import { optimalSchedule } from "../../math/linear/krylov/optimal.js";
 import { defaultMethods } from "../../math/linear/methods/index.js";
 import { assume } from "../../math/linear/methods/method.js";
-import { inUnits, tabulating } from "../../math/linear/table.js";
+import type { Row } from "../../math/linear/table.js";
 import { checkOptions, type Options } from "../../runtime/options.js";
 import { resultHeader } from "../../runtime/result.js";
 import { Supervisor } from "../../runtime/supervisor.js";
@@ -95,12 +95,18 @@ function* methodFor(
   const { on, steps, symmetric } = job;
   const start = new Float64Array(steps + 1).fill(1, 0, 1);
   const short = form === "auto" ? symmetric : form === "momentum";
-  const table = inUnits(yield* tabulating(on, steps, optimalSchedule(multiplyBy(pooled, job), start, short)), 1 / unit);
+  const schedule = optimalSchedule(multiplyBy(pooled, job), start, short);
+  const rows: Row[] = [];
+  while (rows.length < steps) {
+    rows.push(schedule(rows.length + 1));
+    yield;
+  }
+  const factor = on === "hamiltonian" ? (1 / unit) * (1 / unit) : 1 / unit;
   // Adding 0 clears the sign of −0, which JSON would lose.
-  const plain = (values: Float64Array): number[] => Array.from(values, (value) => value + 0);
-  return table.kind === "long"
-    ? { name: "fitted", on, step: plain(table.step), momenta: table.momenta.map(plain) }
-    : { name: "momentum", on, step: plain(table.step), momentum: plain(table.momentum) };
+  const step = rows.map((row) => row.step * factor + 0);
+  return short
+    ? { name: "momentum", on, step, momentum: rows.map(({ momentum = 0 }) => momentum + 0) }
+    : { name: "fitted", on, step, momenta: rows.map(({ momenta = [] }) => momenta.map((weight) => weight + 0)) };
 }
 
 function validate(

@@ -18,6 +18,8 @@ export interface System {
   workspace: Workspace;
   /** Writes F at the workspace's x to its r, and gives the norm. */
   measure(): number;
+  /** The same at any other point. */
+  evaluate(point: Float64Array, into: Float64Array): void;
   multiply: Multiply;
   /** An operator has it only if it is symmetric or skew. */
   transposed?: Multiply;
@@ -103,10 +105,14 @@ function linearSystem(
     multiply(x, r);
     return workspace.subtractB();
   }
+  function evaluate(point: Float64Array, into: Float64Array): void {
+    multiply(point, into);
+    addScaled(into, -1, b);
+  }
   const [rows, cols] = [b.length, start.length];
   const structure = known ?? (rows === cols ? structureOf(sample(multiply, cols)) : "rectangular");
   const reference = norm(b) || measure();
-  return { rows, cols, start, workspace, measure, multiply, transposed, structure, reference, counter };
+  return { rows, cols, start, workspace, measure, evaluate, multiply, transposed, structure, reference, counter };
 }
 
 function operatorSystem(operator: Operator, start: Float64Array, warnings: string[]): System {
@@ -155,7 +161,19 @@ function operatorSystem(operator: Operator, start: Float64Array, warnings: strin
   const workspace = new Workspace(size, size);
   workspace.x.set(start);
   const measure = (): number => residual(workspace.x, workspace.r);
-  return { rows: size, cols: size, start, workspace, measure, multiply, transposed, structure, reference, counter };
+  return {
+    rows: size,
+    cols: size,
+    start,
+    workspace,
+    measure,
+    evaluate: residual,
+    multiply,
+    transposed,
+    structure,
+    reference,
+    counter,
+  };
 }
 
 type Sample = Record<"u" | "v" | "Au" | "Av", Float64Array>;

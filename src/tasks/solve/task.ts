@@ -66,7 +66,7 @@ async function solve(input: SolveSpec, options: Options, reading: Reading): Prom
 
 /** A list of coefficients ends. */
 function mostSteps(method: MethodObject): number {
-  const lists = Object.values(method).filter(Array.isArray);
+  const lists = Object.values(method.name === "rule" ? (method.parameters ?? {}) : method).filter(Array.isArray);
   return Math.min(...lists.map(({ length }) => length));
 }
 

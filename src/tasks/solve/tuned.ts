@@ -1,10 +1,17 @@
 /** Runs a method with fixed coefficients on an estimated spectrum, and estimates again whenever it falls behind. */
+
 import { InputError } from "../../base/errors.js";
 import { lawOn } from "../../math/linear/laws/enclosure.js";
 import type { LawSpec } from "../../math/linear/laws/index.js";
-import { type MethodObject, tune } from "../../math/linear/methods/index.js";
+import { routineOf } from "../../math/linear/methods/compiled.js";
+import type { MethodObject } from "../../math/linear/methods/index.js";
+import { tuneMethod } from "../../math/linear/methods/index.js";
+import type { Prescribed } from "../../math/linear/methods/method.js";
 import type { Spectral } from "../../math/linear/problems/problem.js";
-import type { Schedule, Target } from "../../math/linear/table.js";
+import { rowsOf } from "../../math/linear/rules/as-table.js";
+import type { Routine } from "../../math/linear/rules/routine.js";
+import { routineOfRows } from "../../math/linear/rules/table-routine.js";
+import type { Row, Target } from "../../math/linear/table.js";
 import { gmres } from "./gmres.js";
 import { Pace } from "./pace.js";
 import { runPhase } from "./phase.js";
@@ -16,6 +23,7 @@ import type { SolveState } from "./state.js";
 const SLACK = 8;
 const MOST_UNEXPLAINED = 4;
 const MOST_ESTIMATES = 60;
+const PROBED_STEPS = 8;
 
 export async function solveTuned(state: SolveState, method: MethodObject): Promise<Stop> {
   const { structure, transposed } = state.system;
@@ -39,7 +47,7 @@ export async function solveTuned(state: SolveState, method: MethodObject): Promi
 
 /** Resolves to nothing if the method cannot get on with this spectrum. */
 async function follow(state: SolveState, method: MethodObject, spectrum: Spectrum): Promise<Stop | undefined> {
-  const isTunedHere = Object.keys(method).every((key) => ["name", "label", "margin"].includes(key));
+  const isTunedHere = Object.keys(method).every((key) => ["name", "label", "margin", "average"].includes(key));
   await spectrum.probe();
   for (
     let [estimates, unexplained] = [1, 0];
@@ -50,13 +58,13 @@ async function follow(state: SolveState, method: MethodObject, spectrum: Spectru
     if (!enclosure) return on === "hamiltonian" ? "least-squares" : undefined;
     if (on === "operator" && spectrum.isHamiltonianFaster) return undefined;
     const law = lawOn(enclosure);
-    const table = tableFor(state, method, law, on);
-    if (table.on !== on && on === "operator") return undefined;
+    const routine = routineFor(state, method, law, sign, on);
+    if (targetOf(routine) !== on && on === "operator") return undefined;
     if (!isTunedHere) return runAsGiven(state, method, law, on);
 
-    state.begin({ method: method.name, on: table.on, law, ...(sign < 0 && { negated: true }) });
-    const pace = table.on === on ? new Pace(enclosure, SLACK ** (unexplained + 1)) : undefined;
-    const ended = await runPhase(state, table, sign, pace);
+    state.begin({ method: method.name, on: targetOf(routine), law, ...(sign < 0 && { negated: true }) });
+    const pace = routine.mode === on ? new Pace(enclosure, SLACK ** (unexplained + 1), sign) : undefined;
+    const ended = await runPhase(state, routine, pace);
     if (ended !== "behind" && ended !== "diverged") return ended;
     if (state.isAtRoundingFloor) return "rounding";
     if (!(await spectrum.probe())) {
@@ -70,29 +78,35 @@ async function follow(state: SolveState, method: MethodObject, spectrum: Spectru
 
 /** A user's own coefficients or law: there is no estimate to correct. */
 async function runAsGiven(state: SolveState, method: MethodObject, law: LawSpec, of?: Target): Promise<Stop> {
-  const table = tableFor(state, method, law, of);
-  state.begin({ method: method.name, on: table.on });
-  return (await runPhase(state, table, 1)) as Stop;
+  const routine = routineFor(state, method, law, 1, of);
+  state.begin({ method: method.name, on: targetOf(routine) });
+  return (await runPhase(state, routine)) as Stop;
 }
 
 /** @param of What `law` describes. Left out, a real law is the Hamiltonian's only if the operator has no real spectrum. */
-function tableFor(
-  state: SolveState,
-  method: MethodObject,
-  law: LawSpec,
-  of?: Target,
-): { on: Target; schedule: Schedule } {
-  const { structure, transposed } = state.system;
+function routineFor(state: SolveState, method: MethodObject, law: LawSpec, sign: number, of?: Target): Routine {
+  const { structure, transposed, split } = state.system;
   const isReal = of ? of === "operator" && law.kind !== "ellipse" : structure === "symmetric";
   const problem: Spectral = {
     spectrum: structure === "skew" ? "imaginary" : isReal ? "real" : "complex",
     law,
     unit: 1,
+    firstPlayer: split === undefined ? undefined : 0,
   };
-  const table = tune(method, { problem, steps: state.budget, field: "method" }) as { on: Target; schedule: Schedule };
-  if (table.on === "operator" && structure === "rectangular") throw needsSquare(method);
-  if (table.on === "hamiltonian" && !transposed) throw needsTranspose(method);
-  return table;
+  const context = { problem, steps: state.budget, field: "method" };
+  const compiled = (): Routine => routineOf(method, tuneMethod(method, context) as Prescribed, context, { unit: sign });
+  const routine = compiled();
+  if (routine.mode !== "hamiltonian" && structure === "rectangular") throw needsSquare(method);
+  if (["hamiltonian", "mixed"].includes(routine.mode) && !transposed) throw needsTranspose(method);
+  // A table needs no product to measure its point. A built-in method has one form at all steps, so a few tell if it fits.
+  if (routine.usesProduct || method.name === "rule" || routine.mode !== targetOf(routine)) return routine;
+  const probe = rowsOf(compiled());
+  for (let t = 1; t <= Math.min(PROBED_STEPS, state.budget); t++) if (!probe(t)) return routine;
+  return routineOfRows(targetOf(routine), rowsOf(routine) as (t: number) => Row[]);
+}
+
+function targetOf({ mode }: Routine): Target {
+  return mode === "hamiltonian" ? mode : "operator";
 }
 
 export function needsSquare(method: MethodObject): InputError {

@@ -9,9 +9,8 @@ export interface Products {
 }
 
 export class Workspace {
-  /** The point, its last move, and the Hamiltonian's gradient. */
+  /** The point, and the Hamiltonian's gradient. */
   readonly x: Float64Array;
-  readonly move: Float64Array;
   readonly gradient: Float64Array;
   /** F(x) = A x − b. */
   readonly r: Float64Array;
@@ -23,16 +22,8 @@ export class Workspace {
   /** The memory is sized once, since growing it would empty every view of it. */
   constructor(rows: number, cols: number, matrix?: Matrix) {
     const sparse = matrix?.kind === "sparse" ? 12 * (matrix.values.length + matrix.rows + matrix.cols + 2) : 0;
-    this.buffer = bufferOf(this.kernels, 8 * (3 * cols + 2 * rows) + sparse);
-    [this.x, this.move, this.gradient, this.r, this.b] = [cols, cols, cols, rows, rows].map((length) =>
-      this.vector(length),
-    );
-  }
-
-  /** move ← momentum·move − step·g, and x ← x + move. @param g `r` or `gradient`. */
-  heavyBall(g: Float64Array, step: number, momentum: number): void {
-    const { x, move } = this;
-    this.kernels.heavyBall(x.byteOffset, move.byteOffset, g.byteOffset, x.length, step, momentum);
+    this.buffer = bufferOf(this.kernels, 8 * (2 * cols + 2 * rows) + sparse);
+    [this.x, this.gradient, this.r, this.b] = [cols, cols, rows, rows].map((length) => this.vector(length));
   }
 
   /** r ← r − b. Returns its norm. */

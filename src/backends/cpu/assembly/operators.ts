@@ -14,6 +14,8 @@ export const BANDED = 3;
 export const HESSENBERG = 4;
 /** Laid out like `TRIDIAGONAL`, but the symmetric operator itself. */
 export const SYMMETRIC = 5;
+/** Laid out like `BANDED`, with the state of `players.ts`. */
+export const PLAYERS = 6;
 
 export let form = TRIDIAGONAL;
 /** SIMD vectors in the start. */
@@ -60,10 +62,12 @@ export function isGram(): bool {
 
 /** A state is made of pieces of this many SIMD vectors. Those of a banded matrix end in a zero for each band. */
 export function pieceLength(): usize {
+  if (form === PLAYERS) return length / 4;
   return form === BANDED ? length / 2 : form === TRIDIAGONAL || form === SYMMETRIC ? length + 1 : length;
 }
 
 function pieceCount(onHamiltonian: bool): usize {
+  if (form === PLAYERS) return 4;
   return (form === BANDED ? 2 : 1) * (isGram() && !onHamiltonian ? 2 : 1);
 }
 
@@ -78,6 +82,7 @@ export function reachedBy(row: usize, onHamiltonian: bool): usize {
   if (form === TRIDIAGONAL) return min(length, reach + products);
   if (form === SYMMETRIC) return min(length, reach + (onHamiltonian ? 2 * row + 1 : row));
   if (form === BANDED) return min(length / 2 - 2, reach + 2 * products);
+  if (form === PLAYERS) return length / 4 - 2;
   return form === HESSENBERG && !onHamiltonian ? min(length, (reach + row + 3) / 4) : length;
 }
 
@@ -101,7 +106,7 @@ function imageAddress(): usize {
 
 /** Writes G x, or −G x. */
 // @inline
-function product(x: usize, into: usize, count: usize, isBanded: bool, negated: bool): void {
+export function product(x: usize, into: usize, count: usize, isBanded: bool, negated: bool): void {
   let fromBefore = splat(0);
   let fromTwoBefore = fromBefore;
   for (let at: usize = 0, row = data; at < V * count; at += V, row += isBanded ? 3 * V : 2 * V) {

@@ -1,13 +1,9 @@
 /** Arithmetic on the states of the current operator, whatever its form. Only the part that the start has reached is touched. */
 import { clearMeasured, evaluate, isSingle, length, pieceLength, reachedBy, start, stateBytes } from "./operators";
-import { across, add, dot, flushed, mad, mul, powerOfTwo, SMALL, splat, V } from "./simd";
+import { across, add, dot, flushed, mad, mul, SMALL, splat, V } from "./simd";
 
 /** Below this a sum of squares has lost terms to underflow. */
 export const NEGLIGIBLE: f32 = 1e-30;
-/** The exponent of a state that is zero, as in `../procedures.ts`. */
-const ABSENT = -(1 << 28);
-/** A squared length is held near 2 to this power, so that one move may grow or shrink it greatly. */
-const TARGET = 40;
 
 let states: usize = 0;
 let onHamiltonian = false;
@@ -74,13 +70,4 @@ export function setScaled(x: usize, weight: v128, y: usize): void {
 /** 1/√squared in the lanes of the mask, and zero in the others. */
 export function inverseRoot(squared: v128, mask: v128): v128 {
   return v128.and(f32x4.div(splat(1), f32x4.sqrt(squared)), mask);
-}
-
-/** Brings x to its usual length. It stood for x·2^exponent; returns the exponent that keeps that true. */
-export function rescale(x: usize, exponent: v128): v128 {
-  const biased = i32x4.shr_u(inner(x, x), 23);
-  const present = i32x4.ne(biased, i32x4.splat(0));
-  const octaves = i32x4.shr_s(i32x4.sub(biased, i32x4.splat(127 + TARGET)), 1);
-  setScaled(x, v128.and(powerOfTwo(i32x4.neg(octaves)), present), x);
-  return v128.bitselect(i32x4.add(exponent, octaves), i32x4.splat(ABSENT), present);
 }

@@ -83,6 +83,6 @@ export function nearEdge(machine: Machine, ensemble: Drawn, edge: Edge, seed: nu
   }
   if (!inPlane)
     return { ...tridiagonalAs("symmetric", machine, { links, start, work, length, reach: length, sample }), weights };
-  machine.kernels.setOperator(FORM.normal, length, links, start, work, length);
+  machine.setOperator(FORM.normal, length, links, start, work, length);
   return { single: false, sample, weights };
 }

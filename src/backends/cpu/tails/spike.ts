@@ -1,6 +1,7 @@
 /** Gram matrices with a planted direction, four at a time: each becomes a whole tridiagonal, which is weighed and then stepped on. */
 
 import type { GramEnsemble, PlantedJob } from "../../../math/linear/job.js";
+import { movesPlayers } from "../../../math/linear/procedure.js";
 import { type Bounded, rowLawOf } from "../../../math/linear/tails/bounded.js";
 import { f32Levels, LEVEL_FIELDS, type Level, levelOf, type Spike } from "../../../math/linear/tails/planting.js";
 import { logSum } from "../../../math/linear/tails/special.js";
@@ -8,6 +9,7 @@ import { Draws, STREAM, VARIATES } from "../../../math/random/generator.js";
 import { fromLog, type Wide } from "../../../math/statistics/wide.js";
 import { drawPlainRows, type Factor, householder, startsOf } from "../gram.js";
 import { type Machine, VECTOR } from "../machine.js";
+import { playersOnTridiagonal } from "../players.js";
 import { GAUSSIAN, type Planter } from "../sampler.js";
 import { drawStarts } from "../spectral.js";
 import { allocateTridiagonal, LINK, type Tridiagonal, tridiagonalAs, withRidge } from "../tridiagonal.js";
@@ -42,6 +44,8 @@ export function spiked(machine: Machine, job: PlantedJob, spike: Spike, seen: nu
     for (const [lane, logRatio] of logRatios().entries()) weights[lane] = fromLog(lanes[lane].logFactor - logRatio);
   }
   const whole = { ...drawn, sample };
+  const [method] = job.methods;
+  if (movesPlayers(method)) return { ...playersOnTridiagonal(machine, whole, method.firstPlayer), weights };
   const isShortened = spike.entries === "gaussian" && job.steps < ensemble.size;
   const tridiagonal = isShortened ? shortened(machine, whole, seen) : whole;
   const sampler =

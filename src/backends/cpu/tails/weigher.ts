@@ -1,4 +1,5 @@
 /** Runs a planted job in a memory of its own, and adds up its weighted cells. */
+
 import type { Range } from "../../../math/job.js";
 import type { HessenbergEnsemble } from "../../../math/linear/ensembles/ensemble.js";
 import { reachOf, rowsSeen } from "../../../math/linear/ensembles/reach.js";
@@ -6,7 +7,7 @@ import type { PlantedJob } from "../../../math/linear/job.js";
 import type { Drawn } from "../../../math/linear/tails/edge.js";
 import { emptyWeighted, isRare, SUMS_PER_CELL, type WeightedSums } from "../../../math/statistics/weighted.js";
 import { type BlockKernel, GROUP_BYTES, overflowIn } from "../block.js";
-import { methodsKernel } from "../linear.js";
+import { fixedKernel, methodsKernel } from "../linear.js";
 import { Machine } from "../machine.js";
 import type { Planter } from "../sampler.js";
 import { nearEdge } from "./edge.js";
@@ -52,7 +53,9 @@ export class Weigher {
         view.setFloat32(at + 12, Number(isRare(weight, job.rareWeight)), true);
       }
     };
-    this.kernel = methodsKernel(machine, job, { single: planter.single, sample }, GROUP_BYTES * GROUPS);
+    const fixed = job.methods.filter((method) => method.kind !== "adaptive");
+    const runFixed = fixedKernel(machine, job, fixed, { single: planter.single, sample }, GROUP_BYTES * GROUPS);
+    this.kernel = methodsKernel(machine, job, [runFixed], GROUP_BYTES * GROUPS);
   }
 
   weigh({ first, count }: Range): WeightedSums {

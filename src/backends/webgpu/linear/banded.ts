@@ -1,7 +1,9 @@
 /** The reduced engine's routes for a game and for least squares. */
+
 import chiSource from "../../../../shaders/chi.wgsl?raw";
 import bandsSource from "../../../../shaders/linear/bands.wgsl?raw";
 import bandedSource from "../../../../shaders/linear/operators/banded.wgsl?raw";
+import bandedRowsSource from "../../../../shaders/linear/operators/banded-rows.wgsl?raw";
 import bidiagonalSource from "../../../../shaders/linear/operators/bidiagonal.wgsl?raw";
 import fiveBandsSource from "../../../../shaders/linear/operators/five-bands.wgsl?raw";
 import type { Range } from "../../../math/job.js";
@@ -41,6 +43,6 @@ export async function bandedRoute(device: GPUDevice, job: LinearJob): Promise<Ro
       sample,
     };
   }
-  const operator = neighbourOperator(fiveBandsSource + bandedSource, 2 * across, 5);
+  const operator = neighbourOperator(fiveBandsSource + bandedRowsSource + bandedSource, 2 * across, 5);
   return { footprints: [footprint], operator: () => operator, sample };
 }

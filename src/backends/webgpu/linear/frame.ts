@@ -1,7 +1,10 @@
 /** Joins a kernel to a route's operator: the host's side of shaders/linear/frame.wgsl. */
+
 import frameSource from "../../../../shaders/linear/frame.wgsl?raw";
 import plainSource from "../../../../shaders/linear/modes/plain.wgsl?raw";
+import playersSource from "../../../../shaders/linear/modes/players.wgsl?raw";
 import skewSource from "../../../../shaders/linear/modes/skew.wgsl?raw";
+import twoPartsSource from "../../../../shaders/linear/modes/two-parts.wgsl?raw";
 import wideSource from "../../../../shaders/wide.wgsl?raw";
 import type { Range } from "../../../math/job.js";
 import { isGame } from "../../../math/linear/ensembles/ensemble.js";
@@ -49,11 +52,12 @@ export async function openFrame(
   const { LANES, GROUP } = team.constants;
   const skew = isGame(ensemble) && on === "operator";
   const parts = skew ? 2 : 1;
+  const mode = skew ? [twoPartsSource, route.hasPlayers ? playersSource : skewSource] : [plainSource];
   const OWNED = Math.ceil(blocks / LANES);
   const pipeline = await linearPipeline(
     device,
     ensemble,
-    [wideSource, ...team.sources, skew ? skewSource : plainSource, ...sources, frameSource, ...kernel],
+    [wideSource, ...team.sources, ...mode, ...sources, frameSource, ...kernel],
     { ...constants, ...team.constants, ...kernelConstants, OWNED, HAMILTONIAN: on === "hamiltonian" },
   );
   return {

@@ -1,28 +1,30 @@
-/** Long tables, adaptive methods and Krylov bases: the host's side of shaders/linear/procedures. */
+/** Programs, adaptive methods and Krylov bases: the host's side of shaders/linear/procedures. */
+
 import adaptiveSource from "../../../../shaders/linear/procedures/adaptive.wgsl?raw";
+import keptSource from "../../../../shaders/linear/procedures/kept.wgsl?raw";
 import krylovSource from "../../../../shaders/linear/procedures/krylov.wgsl?raw";
-import longSource from "../../../../shaders/linear/procedures/long.wgsl?raw";
+import programSource from "../../../../shaders/linear/procedures/program.wgsl?raw";
 import turnsSource from "../../../../shaders/linear/procedures/turns.wgsl?raw";
 import type { Range } from "../../../math/job.js";
 import { cellsPerMethod, type KrylovJob, type LinearJob } from "../../../math/linear/job.js";
 import { LENGTHENED, STALLED } from "../../../math/linear/krylov/adaptive.js";
 import { blurIn, noiseIn } from "../../../math/linear/krylov/exhaustion.js";
 import { type Adaptive, degreeOf } from "../../../math/linear/procedure.js";
-import type { LongTable, Target } from "../../../math/linear/table.js";
+import type { Program } from "../../../math/linear/rules/program.js";
+import type { Target } from "../../../math/linear/table.js";
+import { f32Program } from "../../f32-program.js";
 import type { Batch } from "../batch.js";
 import type { Constants } from "../pipelines.js";
 import { openFrame, type Stepper } from "./frame.js";
 import { dispatchLoop, paramsOf } from "./kernel.js";
 import type { Route } from "./route.js";
 
-/** The struct Scalars. */
+/** The larger struct Scalars. */
 const SCALARS_BYTES = 20;
 /** Multiply-adds to read a kept block and use it. */
 const PASS_WORK = 8;
-/** The exponent of zero: below any other, and twice it still fits in an i32. */
-const ABSENT = -(2 ** 28);
 
-/** A kernel for turns.wgsl. */
+/** A kernel for kept.wgsl. */
 interface Turns {
   on: Target;
   source: string;
@@ -35,10 +37,10 @@ interface Turns {
   ownBuffers?(batch: Batch, threads: number): Record<number, GPUBuffer>;
 }
 
-/** For a method that is not a short table. */
+/** For a method that is not a table. */
 export function openProcedure(device: GPUDevice, job: LinearJob, route: Route, index: number): Promise<Stepper> {
-  const method = job.methods[index] as LongTable | Adaptive;
-  const kernel = method.kind === "long" ? longTurns(method) : adaptiveTurns(method, job);
+  const method = job.methods[index] as Program | Adaptive;
+  const kernel = method.kind === "program" ? programTurns(method) : adaptiveTurns(method, job);
   return openTurns(device, job, route, kernel, index * cellsPerMethod(job.steps));
 }
 
@@ -46,7 +48,14 @@ export function openKrylov(device: GPUDevice, sampling: LinearJob, route: Route,
   const { on, steps, symmetric } = job;
   const slots = symmetric ? 2 : steps;
   const cost = { products: 1, sums: slots + 1, passes: 2 * slots + 3 };
-  const kernel = { on, source: krylovSource, constants: { SYMMETRIC: symmetric }, turns: steps, slots, cost };
+  const kernel = {
+    on,
+    source: turnsSource + krylovSource,
+    constants: { SYMMETRIC: symmetric },
+    turns: steps,
+    slots,
+    cost,
+  };
   return openTurns(device, sampling, route, kernel, 0);
 }
 
@@ -56,7 +65,7 @@ function adaptiveTurns(method: Adaptive, { steps }: LinearJob): Turns {
   const directions = keepsAll ? moves : 2;
   return {
     on,
-    source: adaptiveSource,
+    source: turnsSource + adaptiveSource,
     constants: {
       ENERGY: minimise === "energy",
       KEEPS_ALL: keepsAll,
@@ -71,31 +80,18 @@ function adaptiveTurns(method: Adaptive, { steps }: LinearJob): Turns {
   };
 }
 
-function longTurns(table: LongTable): Turns {
-  const steps = table.step.length;
-  const weights = wideWeights(table);
+function programTurns(program: Program): Turns {
+  const { words, turns, mostTerms } = f32Program(program);
+  const { on, mode, vectors } = program;
   return {
-    on: table.on,
-    source: longSource,
-    constants: { ABSENT },
-    turns: steps + 1,
-    slots: steps,
-    cost: { products: 1, sums: 2, passes: steps + 6 },
-    ownBuffers: (batch, threads) => ({ 3: batch.upload(weights), 8: batch.storage(4 * steps * threads) }),
+    on,
+    source: programSource,
+    constants: { VECTORS: Math.min(vectors, 9), MIXED: mode === "mixed", PLAYERS: mode === "players" },
+    turns,
+    slots: vectors - 1,
+    cost: { products: 1, sums: 1, passes: mostTerms + 2 },
+    ownBuffers: (batch, threads) => ({ 3: batch.upload(words), 8: batch.storage(8 * vectors * threads) }),
   };
-}
-
-/** Each row's momenta and then −step, as the struct Wide. */
-function wideWeights({ step, momenta }: LongTable): Int32Array<ArrayBuffer> {
-  const weights = momenta.flatMap((row, t) => [...row, -step[t]]);
-  const floats = new Float32Array(2 * weights.length);
-  const integers = new Int32Array(floats.buffer);
-  for (const [index, weight] of weights.entries()) {
-    const exponent = Math.min(1023, Math.floor(Math.log2(Math.abs(weight))));
-    floats[2 * index] = weight === 0 ? 0 : weight / 2 ** exponent;
-    integers[2 * index + 1] = Math.max(ABSENT, exponent);
-  }
-  return integers;
 }
 
 async function openTurns(
@@ -105,7 +101,7 @@ async function openTurns(
   { on, source, constants, turns, slots, cost, ownBuffers }: Turns,
   firstCell: number,
 ): Promise<Stepper> {
-  const frame = await openFrame(device, job, route, on, [turnsSource, source], { ...constants, NOISE: noiseIn("f32") });
+  const frame = await openFrame(device, job, route, on, [keptSource, source], { ...constants, NOISE: noiseIn("f32") });
   const { pipeline, LANES, GROUP, scratchBytes } = frame;
   const keptBytes = (slots + 1) * frame.vectorBytes;
   const turnWork =

@@ -22,6 +22,8 @@ export interface Route {
   footprints: Footprint[];
   /** The side of the tridiagonal that is stepped on, and of the stored one that it begins. */
   tridiagonal?: { tridiagonalSize: number; storedSize: number };
+  /** Whether the state is that of shaders/linear/modes/players.wgsl. */
+  hasPlayers?: boolean;
   operator(on: Target): Operator;
   /** Dispatches the sampling, and gives the buffer that the operator reads at binding 1. Planted instances write their weights to `values`. */
   sample?(batch: Batch, range: Range, values: GPUBuffer): Promise<GPUBuffer>;

@@ -31,7 +31,7 @@ export function neighbourOperator(source: string, blocks: number, bands: number)
   return { sources: [neighboursSource, source], constants: {}, blocks, lanes, work: 4 * bands * blocks };
 }
 
-/** Indices of methods that can share a dispatch. Only short tables can. */
+/** Indices of methods that can share a dispatch. Only tables can. */
 export function methodGroups({ methods }: LinearJob): number[][] {
   const alike = (a: Procedure, b: Procedure): boolean =>
     a.kind === "table" && b.kind === "table" && a.on === b.on && a.stages === b.stages;

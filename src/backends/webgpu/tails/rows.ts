@@ -1,6 +1,8 @@
-/** Tridiagonals from planted rows. A weight needs every eigenvalue, so the whole Gram matrix is stored and reduced. */
+/** Whole tridiagonals, for which the Gram matrix is stored and reduced. A weight needs every eigenvalue, and so do players. */
+
 import boundedSource from "../../../../shaders/tails/bounded-rows.wgsl?raw";
 import gramSource from "../../../../shaders/tails/gram.wgsl?raw";
+import plainSource from "../../../../shaders/tails/plain-rows.wgsl?raw";
 import reflectSource from "../../../../shaders/tails/reflect.wgsl?raw";
 import reflectionSource from "../../../../shaders/tails/reflection.wgsl?raw";
 import rowLawSource from "../../../../shaders/tails/row-law.wgsl?raw";
@@ -8,16 +10,22 @@ import shiftedSource from "../../../../shaders/tails/shifted-rows.wgsl?raw";
 import spikeSource from "../../../../shaders/tails/spike.wgsl?raw";
 import sweepSource from "../../../../shaders/tails/sweep.wgsl?raw";
 import type { Range } from "../../../math/job.js";
-import type { PlantedJob } from "../../../math/linear/job.js";
+import type { LinearJob } from "../../../math/linear/job.js";
 import type { Spike } from "../../../math/linear/tails/planting.js";
 import type { Batch } from "../batch.js";
 import { BLOCK_BYTES, blocksIn, copiesOf, DRAW_WORK, samplesOf } from "../linear/kernel.js";
+import type { SamplingStage } from "../linear/route.js";
+import { tridiagonalBytes } from "../linear/tridiagonal.js";
 import type { Footprint } from "../program.js";
 import { openKernel, type Shape } from "./kernel.js";
 
 interface Plant<Filled extends string> {
   footprints: Footprint[];
-  plant(batch: Batch, range: Range, buffers: Record<Filled | "levels" | "values", GPUBuffer>): Promise<void>;
+  plant(
+    batch: Batch,
+    range: Range,
+    buffers: Record<Filled | "values", GPUBuffer> & { levels?: GPUBuffer },
+  ): Promise<void>;
 }
 
 export type PlantTridiagonals = Plant<"tridiagonals">;
@@ -26,15 +34,28 @@ const TILE_BYTES = 4 * BLOCK_BYTES;
 /** Multiply-adds to update a tile and multiply by it. */
 const TILE_WORK = 64;
 
-export async function tridiagonalsOfRows(device: GPUDevice, job: PlantedJob, spike: Spike): Promise<PlantTridiagonals> {
+/** With nothing planted. */
+export async function plainTridiagonals(device: GPUDevice, job: LinearJob): Promise<SamplingStage> {
+  const { footprints, plant } = await tridiagonalsOfRows(device, job);
+  return {
+    footprints,
+    async sample(batch, range, values): Promise<GPUBuffer> {
+      const tridiagonals = batch.storage(tridiagonalBytes(job.ensemble, job.ensemble.size) * range.count);
+      await plant(batch, range, { tridiagonals, values });
+      return tridiagonals;
+    },
+  };
+}
+
+export async function tridiagonalsOfRows(device: GPUDevice, job: LinearJob, spike?: Spike): Promise<PlantTridiagonals> {
   const { size } = job.ensemble;
   const [across, samples] = [blocksIn(size), samplesOf(job.ensemble)];
   const rowShape = { threads: samples, work: 2 * DRAW_WORK * size, bytes: BLOCK_BYTES * across * samples };
   const gramShape = { threads: across * across, work: 8 * samples, bytes: TILE_BYTES * across * across };
-  const isShifted = spike.entries === "shifted";
+  const isShifted = spike?.entries === "shifted";
   const STARTS = isShifted ? 1 : copiesOf(job.ensemble);
   const [source, gram, reflect, sweep] = await Promise.all([
-    isShifted ? shiftedRows(device, job, rowShape) : boundedRows(device, job, spike, rowShape),
+    spike ? (isShifted ? shiftedRows : boundedRows)(device, job, rowShape, spike) : plainRows(device, job, rowShape),
     openKernel(device, job, [gramSource], gramShape),
     openKernel(
       device,
@@ -63,15 +84,20 @@ export async function tridiagonalsOfRows(device: GPUDevice, job: PlantedJob, spi
   };
 }
 
-async function shiftedRows(device: GPUDevice, job: PlantedJob, shape: Shape): Promise<Plant<"rows">> {
+async function plainRows(device: GPUDevice, job: LinearJob, shape: Shape): Promise<Plant<"rows">> {
+  const kernel = await openKernel(device, job, [plainSource], shape);
+  return { footprints: [kernel.footprint], plant: (batch, range, { rows }) => kernel.run(batch, range, { 1: rows }) };
+}
+
+async function shiftedRows(device: GPUDevice, job: LinearJob, shape: Shape): Promise<Plant<"rows">> {
   const kernel = await openKernel(device, job, [spikeSource, shiftedSource], shape);
   return {
     footprints: [kernel.footprint],
-    plant: (batch, range, { rows, levels }) => kernel.run(batch, range, { 1: rows, 7: levels }),
+    plant: (batch, range, { rows, levels }) => kernel.run(batch, range, { 1: rows, 7: levels as GPUBuffer }),
   };
 }
 
-async function boundedRows(device: GPUDevice, job: PlantedJob, spike: Spike, shape: Shape): Promise<Plant<"rows">> {
+async function boundedRows(device: GPUDevice, job: LinearJob, shape: Shape, spike: Spike): Promise<Plant<"rows">> {
   const { size } = job.ensemble;
   const NODES = Math.max(...spike.levels.map(({ nodes }) => nodes));
   const [law, draw] = await Promise.all([
@@ -84,8 +110,8 @@ async function boundedRows(device: GPUDevice, job: PlantedJob, spike: Spike, sha
       const [directions, passed] = [BLOCK_BYTES * blocksIn(size), 4 * NODES].map((bytes) =>
         batch.storage(bytes * range.count),
       );
-      await law.run(batch, range, { 2: directions, 3: passed, 6: values, 7: levels });
-      await draw.run(batch, range, { 1: rows, 2: directions, 3: passed, 7: levels });
+      await law.run(batch, range, { 2: directions, 3: passed, 6: values, 7: levels as GPUBuffer });
+      await draw.run(batch, range, { 1: rows, 2: directions, 3: passed, 7: levels as GPUBuffer });
     },
   };
 }

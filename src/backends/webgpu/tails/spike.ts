@@ -6,9 +6,11 @@ import spikeSource from "../../../../shaders/tails/spike.wgsl?raw";
 import productSource from "../../../../shaders/tails/tridiagonal-product.wgsl?raw";
 import type { PlantedJob } from "../../../math/linear/job.js";
 import type { Procedure } from "../../../math/linear/procedure.js";
+import { movesPlayers } from "../../../math/linear/procedure.js";
 import { f32Levels, type Spike } from "../../../math/linear/tails/planting.js";
 import { blocksIn, DRAW_WORK } from "../linear/kernel.js";
 import { lanczosTridiagonals } from "../linear/lanczos.js";
+import { playersRoute } from "../linear/players.js";
 import type { Route, SamplingStage } from "../linear/route.js";
 import { lanczosSize } from "../linear/routing.js";
 import { tridiagonalBytes, tridiagonalOperator } from "../linear/tridiagonal.js";
@@ -26,8 +28,13 @@ export function spikeRoutes(device: GPUDevice, job: PlantedJob, spike: Spike): (
   }
   const storedSize = Math.max(...job.methods.map(shortSize));
   const whole = wholeTridiagonals(device, job, spike);
+  let players: Promise<Route> | undefined;
   let short: Promise<SamplingStage> | undefined;
   return async (method) => {
+    if (movesPlayers(method)) {
+      players ??= whole.then((stage) => playersRoute(device, job, stage, method.firstPlayer));
+      return players;
+    }
     const tridiagonalSize = shortSize(method);
     if (tridiagonalSize === 0) return { ...(await whole), ...tridiagonalOperator(ensemble, ensemble.size) };
     short ??= shortened(device, job, whole, storedSize);
@@ -62,7 +69,8 @@ async function gaussianTridiagonals(device: GPUDevice, job: PlantedJob): Promise
   const kernel = await openKernel(device, job, [spikeSource, gaussianSource], shape);
   return {
     footprints: [kernel.footprint],
-    plant: (batch, range, { tridiagonals, levels }) => kernel.run(batch, range, { 1: tridiagonals, 7: levels }),
+    plant: (batch, range, { tridiagonals, levels }) =>
+      kernel.run(batch, range, { 1: tridiagonals, 7: levels as GPUBuffer }),
   };
 }
 

@@ -1,9 +1,10 @@
 /** Picks the engine from the spec alone, and gives the ensemble that it samples. */
+
 import { InputError } from "../../../base/errors.js";
 import { formatCount } from "../../../base/format.js";
 import { LIMITS } from "../../../base/limits.js";
 import type { Ensemble } from "./ensemble.js";
-import { type Reach, rowsSeen } from "./reach.js";
+import { type Reach, rowsForRoot, rowsSeen } from "./reach.js";
 
 export const ENGINES = ["dense", "reduced"] as const;
 export type Engine = (typeof ENGINES)[number];
@@ -23,6 +24,15 @@ export function engineFor(asked: Engine | "auto", ensemble: Ensemble): Engine {
 }
 
 export function ensembleFor(engine: Engine, ensemble: Ensemble, reaches: Reach[]): Ensemble {
+  if (
+    engine === "dense" &&
+    ensemble.form === "game" &&
+    ensemble.size > LIMITS.playersDenseSide &&
+    reaches.some(({ players }) => players)
+  ) {
+    const reason = `with F1 or F2, the dense engine takes a shorter side of at most ${formatCount(LIMITS.playersDenseSide)}`;
+    throw new InputError("problem.rows × problem.cols", `${reason}, got ${formatCount(ensemble.size)}`);
+  }
   if (engine === "dense") return dense(ensemble);
   const reduced = reduce(ensemble, reaches);
   if ((reduced.form === "banded" || reduced.form === "bidiagonal") && reduced.size > LIMITS.bandedRows) {
@@ -48,7 +58,7 @@ function reduce(ensemble: Ensemble, reaches: Reach[]): Ensemble {
     // A product with H reaches two rows further, and the last iterate is multiplied once more for its residual.
     return {
       form: "banded",
-      size: Math.min(fullSize, 2 * rowsSeen(ensemble, reaches) + 2),
+      size: Math.min(fullSize, 2 * (rowsSeen(ensemble, reaches) + rowsForRoot(ensemble, reaches)) + 2),
       fullSize,
       samples: ensemble.samples,
     };
@@ -91,4 +101,14 @@ function dense(ensemble: Ensemble): Ensemble {
   }
   if ("entries" in ensemble) refuseLargeMatrix(ensemble, entriesOf(ensemble), LIMITS.denseEntries, "the dense engine");
   return ensemble;
+}
+
+const UNREDUCED = { banded: "game", bidiagonal: "squares", hessenberg: "square" } as const;
+
+/** A reduced matrix, cut down to the rows that one method reaches. */
+export function reachedPart(ensemble: Ensemble, reach: Reach): Ensemble {
+  if (!("fullSize" in ensemble)) return ensemble;
+  const unreduced = { ...ensemble, form: UNREDUCED[ensemble.form], size: ensemble.fullSize, entries: "gaussian" };
+  const { size } = ensembleFor("reduced", unreduced as Ensemble, [reach]);
+  return { ...ensemble, size: Math.min(ensemble.size, size) };
 }

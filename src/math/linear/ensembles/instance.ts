@@ -4,11 +4,17 @@ import type { Pausable } from "../../../base/pause.js";
 import { chi } from "../../random/chi.js";
 import { matrixRow } from "../../random/entries.js";
 import { Draws, STREAM } from "../../random/generator.js";
+import type { UpperBands } from "../players.js";
+import { playersSpace } from "../players.js";
+import type { Procedure } from "../procedure.js";
+import { modeOf, movesPlayers } from "../procedure.js";
 import {
   dot,
   gameSpace,
   hamiltonianSpace,
   type Multiply,
+  mixedSpace,
+  onCopies,
   operatorSpace,
   rowByRow,
   type Space,
@@ -19,6 +25,7 @@ import type { Target } from "../table.js";
 import { drawFromCloud, drawFromLine } from "./eigenvalues.js";
 import type * as Forms from "./ensemble.js";
 import { type Bands, sampleBands, sampleBidiagonal, sampleHessenberg } from "./reduced.js";
+import { tridiagonalGram } from "./tridiagonal.js";
 
 export type Rows = Float64Array[];
 
@@ -28,12 +35,16 @@ export interface Instance {
   /** Not normalised. For a game, its two vectors one after the other. */
   start: Float64Array;
   space(on: Target): Space;
+  /** Only for a game. @param firstPlayer Which of the two start vectors is that player's. */
+  players?(firstPlayer: number): Pausable<Space>;
 }
 
 /** A Gram matrix G = XᵀX. */
 export interface Gram {
   matrix(): Rows;
   G: Multiply;
+  /** G with few bands, in coordinates to which the vectors are turned. */
+  bands(vectors: Float64Array[]): Pausable<UpperBands> | UpperBands;
 }
 
 /** The index of the χ that starts the flat coordinate: past every row's. */
@@ -95,7 +106,11 @@ function* denseGram(
 }
 
 export function gramOfRows(X: Rows): Gram {
-  return { matrix: () => X, G: timesGram(X) };
+  function* bands(vectors: Float64Array[]): Pausable<UpperBands> {
+    const { diagonal, couplings } = yield* tridiagonalGram(X, vectors);
+    return [Float64Array.from(diagonal), Float64Array.from(couplings), new Float64Array(diagonal.length)];
+  }
+  return { matrix: () => X, G: timesGram(X), bands };
 }
 
 /** X is Bᵀ. */
@@ -113,21 +128,36 @@ export function bandedGram(bands: Bands): Gram {
     }
     for (let i = 0; i < size; i++) into[i] = left[i] * image[i] + middle[i] * image[i + 1] + right[i] * image[i + 2];
   };
-  return { matrix: () => bands.map((_, j) => Float64Array.from(bands, (row, i) => row[j + 2 - i] ?? 0)), G };
+  const upper = (): UpperBands => [
+    left.map((_, i) => left[i] ** 2 + middle[i] ** 2 + right[i] ** 2),
+    left.map((_, i) => (i + 1 < size ? middle[i] * left[i + 1] + right[i] * middle[i + 1] : 0)),
+    left.map((_, i) => (i + 2 < size ? right[i] * left[i + 2] : 0)),
+  ];
+  return {
+    matrix: () => bands.map((_, j) => Float64Array.from(bands, (row, i) => row[j + 2 - i] ?? 0)),
+    G,
+    bands: upper,
+  };
 }
 
-export function game({ matrix, G }: Gram, start: Float64Array): Instance {
+export function game({ matrix, G, bands }: Gram, start: Float64Array): Instance {
   const size = start.length / 2;
-  // Copying a short vector costs less than making a view of it.
-  const [part, image] = [new Float64Array(size), new Float64Array(size)];
-  const H: Multiply = (x, into) => {
-    for (let from = 0; from < x.length; from += size) {
-      for (let i = 0; i < size; i++) part[i] = x[from + i];
-      G(part, image);
-      into.set(image, from);
+  let reduced: { upper: UpperBands; starts: Float64Array[] } | undefined;
+  function* players(firstPlayer: number): Pausable<Space> {
+    if (!reduced) {
+      const starts = [start.slice(0, size), start.slice(size)];
+      const made = bands(starts);
+      reduced = { upper: Array.isArray(made) ? made : yield* made, starts };
     }
-  };
-  return { matrix, start, space: (on) => gameSpace(H, start, on) };
+    return playersSpace(reduced.upper, firstPlayer ? reduced.starts.toReversed() : reduced.starts);
+  }
+  return { matrix, start, space: (on) => gameSpace(onCopies(G, size), start, on), players };
+}
+
+/** The space that has the method's operators. */
+export function* spaceFor({ space, players }: Instance, method: Procedure): Pausable<Space> {
+  if (movesPlayers(method) && players) return yield* players(method.firstPlayer);
+  return modeOf(method) === "mixed" ? mixedSpace(space("operator"), space("hamiltonian")) : space(method.on);
 }
 
 export function leastSquares(
@@ -211,7 +241,11 @@ function listed(
       starts(1, rank),
     );
   if (!ensemble.game) return diagonal(part(which), starts(1, rank));
-  return game({ matrix: () => diagonalRows(part(which).map(Math.sqrt)), G: scalingBy(part(which)) }, starts(2, rank));
+  const bands = (): UpperBands => [part(which), new Float64Array(rank), new Float64Array(rank)];
+  return game(
+    { matrix: () => diagonalRows(part(which).map(Math.sqrt)), G: scalingBy(part(which)), bands },
+    starts(2, rank),
+  );
 }
 
 function eitherSpace(A: Multiply, H: Multiply, start: Float64Array): Instance["space"] {

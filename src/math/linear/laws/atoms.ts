@@ -1,6 +1,7 @@
 /** A discrete law as an operator. A vector has the real parts and then, off the real line, the imaginary ones. */
-import { gameSpace, hamiltonianSpace, type Multiply, operatorSpace, type Space } from "../space.js";
-import type { Target } from "../table.js";
+
+import type { Mode } from "../rules/routine.js";
+import { hamiltonianSpace, type Multiply, mixedSpace, onCopies, operatorSpace, type Space } from "../space.js";
 import type { Atoms } from "./law.js";
 
 export function isReal({ im }: Pick<Atoms, "im">): boolean {
@@ -29,10 +30,12 @@ export function multiplyByAtoms({ re, im }: Atoms, factor: number): Multiply {
   };
 }
 
-/** @param game Whether the atoms are those of a game's Hamiltonian, not of the operator. */
-export function atomSpace(atoms: Atoms, on: Target, unit: number, game: boolean): Space {
-  if (game) return gameSpace(multiplyByAtoms(atoms, unit ** -2), startOnAtoms(atoms), on);
-  if (on === "operator") return operatorSpace(multiplyByAtoms(atoms, 1 / unit), startOnAtoms(atoms));
+export function atomSpace(atoms: Atoms, mode: Mode, unit: number): Space {
   const squares = squaredModuli(atoms);
-  return hamiltonianSpace(multiplyByAtoms(squares, unit ** -2), startOnAtoms(squares));
+  const H = multiplyByAtoms(squares, unit ** -2);
+  if (mode === "hamiltonian") return hamiltonianSpace(H, startOnAtoms(squares));
+  const onOperator = operatorSpace(multiplyByAtoms(atoms, 1 / unit), startOnAtoms(atoms));
+  return mode === "mixed"
+    ? mixedSpace(onOperator, hamiltonianSpace(onCopies(H, atoms.re.length), onOperator.start))
+    : onOperator;
 }

@@ -2,10 +2,11 @@
  * The uniform law within an ellipse of centre c and half-axes a (real) and b. Chebyshev's polynomials of the second kind
  * are orthogonal there, so the optimal method is a weighted average of a heavy-ball method; see `docs/mathematics.md`.
  */
+
 import * as z from "zod";
 import { LIMITS } from "../../../base/limits.js";
 import { fields } from "../../../base/spec/fields.js";
-import type { Schedule } from "../table.js";
+import type { Rule } from "../rules/rule.js";
 import { type Atoms, bestGradientStep, type Law, midAngles, type Recurrence } from "./law.js";
 import { roundFields } from "./round.js";
 
@@ -54,7 +55,7 @@ export function ellipseLaw(ellipse: Ellipse): Law {
       rim.map(([, im]) => im),
     ),
     heavyBall: ellipseHeavyBall(ellipse),
-    optimal(): Schedule {
+    optimal(): Rule {
       let step = 0;
       return averagedHeavyBall((t, odds) => {
         const carried = focal * step;
@@ -62,7 +63,7 @@ export function ellipseLaw(ellipse: Ellipse): Law {
         return { step, momentum: carried * step, odds: (growth(t) * step) ** 2 * (1 + odds) };
       });
     },
-    asymptotic(): Schedule {
+    asymptotic(): Rule {
       const limit = ellipseHeavyBall(ellipse);
       const q = (((a + b) / 2) * limit.step) ** 2;
       return averagedHeavyBall(() => ({ ...limit, odds: q / (1 - q) }));
@@ -81,21 +82,28 @@ export function ellipseLaw(ellipse: Ellipse): Law {
   };
 }
 
-/** The heavy ball y, averaged so that y_t = x_t + odds_t·(x_t − x_{t−1}), as a recurrence in x alone. */
-function averagedHeavyBall(
-  next: (t: number, odds: number) => { step: number; momentum: number; odds: number },
-): Schedule {
-  let [older, old] = [0, 0];
-  return (t) => {
-    const { step, momentum, odds } = next(t, old);
-    const row = {
-      step: (step * (1 + old)) / (1 + odds),
-      momentum: (old + momentum * (1 + old)) / (1 + odds),
-      lag: (step * old) / (1 + odds),
-      older: (-momentum * older) / (1 + odds),
-    };
-    [older, old] = [old, odds];
-    return row;
+/**
+ * x is a weighted mean of the heavy ball y, and `odds` is the weight of the past against that of y. Since
+ * y = x + odds·(x − previous x), F(y) follows from the values of F at x, which are needed anyway.
+ */
+function averagedHeavyBall(next: (t: number, odds: number) => { step: number; momentum: number; odds: number }): Rule {
+  let last = { odds: 0 };
+  return {
+    start: { y: "x0", move: "0", last: "0", lastOdds: 0 },
+    update: [
+      "move = momentum*move - step*(F(x) + lastOdds*(F(x) - last))",
+      "last = F(x)",
+      "lastOdds = odds",
+      "y = y + move",
+      "x = (odds*x + y)/(1 + odds)",
+    ],
+    computed: {
+      names: ["step", "momentum", "odds"],
+      at(t): object {
+        last = next(t, last.odds);
+        return last;
+      },
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Schedule } from "../table.js";
+import type { Recipe } from "../rules/rule.js";
 
 export interface Interval {
   min: number;
@@ -31,9 +31,9 @@ export interface Law {
   /** Off the real line, where momentum does better than that. */
   heavyBall?: { step: number; momentum: number };
   /** The method with the least ∫|P_t|² at every t. */
-  optimal(): Schedule;
+  optimal(): Recipe;
   /** The same with its coefficients at their limit. */
-  asymptotic(): Schedule;
+  asymptotic(): Recipe;
   /** The law with its far edge moved out by a fraction, and its near edge kept. */
   widened(margin: number): Law;
   /** Where some eigenvalue has no positive real part: the law of |λ|², from which methods then tune themselves. */

@@ -1,7 +1,9 @@
 /** The uniform, beta and exponential laws: the weights of Legendre's, Jacobi's and Laguerre's polynomials. */
+
 import * as z from "zod";
 import { LIMITS } from "../../../base/limits.js";
 import { fields } from "../../../base/spec/fields.js";
+import { constantMomentum, withMomentum } from "../rules/rule.js";
 import { heavyBall, type Interval, intervalEdge, type Law } from "./law.js";
 import { optimalMomentum, type Pivots, recurrenceOf, shifted } from "./pivots.js";
 
@@ -76,8 +78,8 @@ function lineLaw(modulus: Interval, pivots: () => Pivots): Omit<Law, "widened"> 
     real: true,
     modulus,
     gradientStep: 2 / (modulus.min + modulus.max),
-    optimal: () => optimalMomentum(pivots()),
-    asymptotic: () => () => heavyBall(modulus),
+    optimal: () => withMomentum(optimalMomentum(pivots())),
+    asymptotic: () => constantMomentum(heavyBall(modulus)),
     recurrence: (size) => recurrenceOf(pivots(), size),
   };
 }

@@ -1,4 +1,5 @@
 /** The law that gives each of a list of eigenvalues the same weight. */
+import { constantMomentum, descent, withMomentum } from "../rules/rule.js";
 import { isReal, squaredModuli } from "./atoms.js";
 import { type Atoms, bestGradientStep, heavyBall, type Interval, type Law, midAngles } from "./law.js";
 import { optimalInPlane, optimalOnLine } from "./list-optimal.js";
@@ -65,8 +66,8 @@ function atomLaw(atoms: Atoms): Law {
       atoms,
       gap: re.reduce((least, part) => Math.min(least, Math.abs(part - (modulus.min + modulus.max) / 2)), Infinity),
       gradientStep: 2 / (modulus.min + modulus.max),
-      optimal: () => optimalOnLine(atoms),
-      asymptotic: () => () => heavyBall(modulus),
+      optimal: () => withMomentum(optimalOnLine(atoms)),
+      asymptotic: () => constantMomentum(heavyBall(modulus)),
       widened: (margin) => atomLaw(guarded(atoms, across({ min: modulus.min, max: modulus.max * (1 + margin) }))),
     };
   }
@@ -76,8 +77,8 @@ function atomLaw(atoms: Atoms): Law {
     modulus,
     atoms,
     gradientStep: step,
-    optimal: () => optimalInPlane(atoms),
-    asymptotic: () => () => ({ step }),
+    optimal: () => ({ fullMemory: optimalInPlane(atoms) }),
+    asymptotic: () => descent(step),
     widened: (margin) => atomLaw(guarded(atoms, outwards(atoms, margin))),
   };
 }

@@ -2,9 +2,11 @@
  * The limit of the non-zero eigenvalues of M Mᵀ, for M with `ratio` rows to a column and entries of variance
  * `variance` / columns. The optimal momentum is from Pedregosa and Scieur (2020).
  */
+
 import * as z from "zod";
 import { fields } from "../../../base/spec/fields.js";
-import type { Schedule } from "../table.js";
+import type { Rule } from "../rules/rule.js";
+import { constantMomentum, withMomentum } from "../rules/rule.js";
 import { intervalEdge, type Law, type Recurrence } from "./law.js";
 import { optimalMomentum, type Pivots, recurrenceOf, withRidge } from "./pivots.js";
 
@@ -24,15 +26,15 @@ export function marchenkoPastur(ratio: number, variance: number): Law {
     real: true,
     modulus,
     gradientStep: 1 / middle,
-    optimal(): Schedule {
+    optimal(): Rule {
       const rho = (1 + ratio) / root;
       let delta = 0;
-      return () => {
+      return withMomentum(() => {
         delta = 1 / (-rho - delta);
         return { step: -delta / (variance * root), momentum: -(1 + rho * delta) };
-      };
+      });
     },
-    asymptotic: () => () => ({ step: 1 / mean, momentum: Math.min(ratio, 1 / ratio) }),
+    asymptotic: () => constantMomentum({ step: 1 / mean, momentum: Math.min(ratio, 1 / ratio) }),
     widened(margin: number): Law {
       const [near, far] = [Math.sqrt(modulus.min), Math.sqrt(modulus.max * (1 + margin))];
       return marchenkoPastur(((far - near) / (far + near)) ** 2, ((far + near) / 2) ** 2);
@@ -57,8 +59,8 @@ export function ridgedMarchenkoPastur(ratio: number, variance: number, ridge: nu
     real: true,
     modulus,
     gradientStep: 2 / (modulus.min + modulus.max),
-    optimal: () => optimalMomentum(pivots()),
-    asymptotic: () => () => ({ step, momentum: (step * variance) ** 2 * ratio }),
+    optimal: () => withMomentum(optimalMomentum(pivots())),
+    asymptotic: () => constantMomentum({ step, momentum: (step * variance) ** 2 * ratio }),
     widened(margin: number): Law {
       const [near, far] = [Math.sqrt(plain.min), Math.sqrt(plain.max + margin * bulk.max)];
       const [sum, difference] = [((far + near) / 2) ** 2, ((far - near) / 2) ** 2];

@@ -4,9 +4,10 @@
  *
  *     y_t = y_{t−1} − F(y_{t−1})/C,   x_t = Σ β_k y_k / Σ β_k,   β_t = 1 / E|1 − λ/C|^2t
  */
+
 import * as z from "zod";
 import { fields, scale } from "../../../base/spec/fields.js";
-import type { Schedule } from "../table.js";
+import type { Rule } from "../rules/rule.js";
 import { type Atoms, type Law, midAngles } from "./law.js";
 
 export const roundFields = {
@@ -59,16 +60,19 @@ function aroundCircle(center: number, radius: number, degree: number): Atoms {
   };
 }
 
-/**
- * With odds_t the weight of the past against that of y_t, y_t = x_t + odds_t·(x_t − x_{t−1}). Putting that into the
- * descent step leaves a table in x alone.
- */
-function averagedDescent(center: number, nextOdds: (t: number, odds: number) => number): Schedule {
+/** `odds` is the weight of the past against that of y. */
+function averagedDescent(center: number, nextOdds: (t: number, odds: number) => number): Rule {
   let odds = 0;
-  return (t) => {
-    const before = odds;
-    odds = nextOdds(t, before);
-    const momentum = before / (1 + odds);
-    return { step: (1 + before) / (1 + odds) / center, momentum, lag: momentum / center };
+  return {
+    parameters: { center },
+    start: { y: "x0" },
+    update: ["y = y - F(y)/center", "x = (odds*x + y)/(1 + odds)"],
+    computed: {
+      names: ["odds"],
+      at(t): object {
+        odds = nextOdds(t, odds);
+        return { odds };
+      },
+    },
   };
 }

@@ -1,7 +1,7 @@
 /** Conjugate gradients (Hestenes and Stiefel, 1952). Unless A is positive definite it runs on the Hamiltonian, as CGNR. */
-import { assume, defineMethod } from "./method.js";
+import { assume, defineAdaptive } from "./method.js";
 
-export const conjugateGradient = defineMethod(
+export const conjugateGradient = defineAdaptive(
   {
     name: "conjugate-gradient",
     summary: "adapts to each instance; on the Hamiltonian unless A is positive",

@@ -1,10 +1,11 @@
 /** The method with the least mean dist² at the problem's own size. No instance lies beyond the law that it is tuned for. */
+
 import { InputError } from "../../../base/errors.js";
 import { formatCount } from "../../../base/format.js";
 import { LIMITS } from "../../../base/limits.js";
 import { optimalMomentum } from "../laws/pivots.js";
 import type { Problem } from "../problems/problem.js";
-import type { Row } from "../table.js";
+import { withMomentum } from "../rules/rule.js";
 import { exactLaw, hasExactLaw } from "../theory/exact/law.js";
 import { assume, defineMethod } from "./method.js";
 
@@ -24,10 +25,10 @@ export const finiteSize = defineMethod(
     return {
       filled: {},
       on,
-      schedule(t: number): Row {
-        const { step, momentum } = inUnits(t) as Row;
+      recipe: withMomentum((t) => {
+        const { step, momentum } = inUnits(t);
         return { step: step / unit, momentum };
-      },
+      }),
     };
   },
 );

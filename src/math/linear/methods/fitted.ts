@@ -2,7 +2,6 @@
 import * as z from "zod";
 import { InputError } from "../../../base/errors.js";
 import { LIMITS } from "../../../base/limits.js";
-import { coefficientAt } from "./coefficients.js";
 import { defineMethod } from "./method.js";
 
 export const fitted = defineMethod(
@@ -16,7 +15,8 @@ export const fitted = defineMethod(
     },
   },
   ({ step, momenta, on }, context) => {
-    const stepAt = coefficientAt(step, "step", context);
+    if (step.length < context.steps)
+      throw new InputError(`${context.field}.step`, `has ${step.length} values, but there are ${context.steps} steps`);
     if (momenta.length !== step.length) {
       throw new InputError(
         `${context.field}.momenta`,
@@ -30,6 +30,6 @@ export const fitted = defineMethod(
         `expected a weight for each of the ${odd} earlier moves, got ${momenta[odd].length}`,
       );
     }
-    return { filled: {}, on, schedule: (t) => ({ step: stepAt(t), momenta: momenta[t - 1] }) };
+    return { filled: {}, on, recipe: { fullMemory: (t) => ({ step: step[t - 1], momenta: momenta[t - 1] }) } };
   },
 );

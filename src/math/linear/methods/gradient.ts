@@ -1,4 +1,5 @@
 /** x ← x − step·F(x). On a game this is descent–ascent, which spirals outwards at any step size. */
+import { descent } from "../rules/rule.js";
 import { assume, defineMethod, stepSize, tuning } from "./method.js";
 
 export const gradient = defineMethod(
@@ -6,6 +7,6 @@ export const gradient = defineMethod(
   (spec, { problem }) => {
     const { law, on, radius } = assume(spec, problem);
     const step = spec.step ?? (on === "operator" ? law.gradientStep : 1 / (2 * radius));
-    return { filled: { step }, on: "operator", schedule: () => ({ step }) };
+    return { filled: { step }, on: "operator", recipe: descent(step) };
   },
 );

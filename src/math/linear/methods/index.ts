@@ -5,10 +5,14 @@ import type { Reading } from "../../../base/reading.js";
 import { check } from "../../../base/spec/check.js";
 import { prepareLaw } from "../laws/index.js";
 import type { Problem } from "../problems/problem.js";
+import { alternating } from "./alternating.js";
+import { anchoredExtragradient } from "./anchored-extragradient.js";
 import { asymptotic } from "./asymptotic.js";
 import { averageCase } from "./average-case.js";
 import { chebyshev } from "./chebyshev.js";
+import { complexMomentum } from "./complex-momentum.js";
 import { conjugateGradient } from "./conjugate-gradient.js";
+import { consensus } from "./consensus.js";
 import { extragradient } from "./extragradient.js";
 import { finiteSize, offersFiniteSize } from "./finite-size.js";
 import { fitted } from "./fitted.js";
@@ -20,6 +24,8 @@ import { momentum } from "./momentum.js";
 import { nesterov } from "./nesterov.js";
 import { optimistic } from "./optimistic.js";
 import { polyak } from "./polyak.js";
+import { rule } from "./rule.js";
+import { silver } from "./silver.js";
 import { worstCase } from "./worst-case.js";
 
 const METHODS = [
@@ -34,7 +40,13 @@ const METHODS = [
   chebyshev,
   extragradient,
   optimistic,
+  alternating,
+  anchoredExtragradient,
+  consensus,
+  complexMomentum,
+  silver,
   momentum,
+  rule,
   fitted,
   conjugateGradient,
   gmres,
@@ -56,12 +68,12 @@ export function asObject(method: z.output<typeof methodSchema>): MethodObject {
   return typeof method === "string" ? check(methodObjectSchema, { name: method }) : method;
 }
 
-/** Reads what a method needs before `tune`. */
+/** Reads what a method needs before `tuneMethod`. */
 export function prepareMethod(method: z.output<typeof methodSchema>, field: string, reading: Reading): Promise<void> {
   return prepareLaw(typeof method === "object" && "law" in method ? method.law : undefined, `${field}.law`, reading);
 }
 
-export function tune(spec: MethodObject, context: Context): Tuned<MethodObject> {
+export function tuneMethod(spec: MethodObject, context: Context): Tuned<MethodObject> {
   return methodNamed(spec.name).tune(spec, context) as Tuned<MethodObject>;
 }
 

@@ -1,13 +1,14 @@
 /** What a method file provides, and the view of the spectrum from which it tunes itself. */
+
 import * as z from "zod";
-import { LIMITS } from "../../../base/limits.js";
 import { fields, label } from "../../../base/spec/fields.js";
 import { AIMS, type Aim } from "../laws/aims.js";
 import { type LawSpec, lawOf, lawSchema } from "../laws/index.js";
 import type { Interval, Law } from "../laws/law.js";
 import type { Spectral } from "../problems/problem.js";
 import type { Adaptive } from "../procedure.js";
-import type { Schedule, Target } from "../table.js";
+import type { Recipe } from "../rules/rule.js";
+import type { Target } from "../table.js";
 
 export interface Context {
   problem: Spectral;
@@ -19,7 +20,14 @@ export interface Context {
 export type Tuned<Spec> = {
   /** The parameters as they were used, for the result's spec. */
   filled: Partial<Spec>;
-} & ({ on: Target; schedule: Schedule } | { adaptive: Adaptive });
+} & (Prescribed | { adaptive: Adaptive });
+
+/** A method with fixed coefficients. */
+export interface Prescribed {
+  /** With `hamiltonian`, each F of the recipe stands for H. */
+  on: Target;
+  recipe: Recipe;
+}
 
 type Shape<Name extends string, Parameters> = { name: z.ZodLiteral<Name>; label: typeof label } & Parameters;
 
@@ -28,11 +36,21 @@ export interface Method<Schema extends z.ZodObject> {
   tune(spec: z.output<Schema>, context: Context): Tuned<z.output<Schema>>;
 }
 
-export function defineMethod<const Name extends string, Parameters extends z.core.$ZodShape>(
+/** For a method that is not linear in the start, and so has no `average`. */
+export function defineAdaptive<const Name extends string, Parameters extends z.core.$ZodShape>(
   about: { name: Name; summary: string; parameters: Parameters },
   tune: Method<z.ZodObject<Shape<Name, Parameters>, z.core.$strict>>["tune"],
 ): Method<z.ZodObject<Shape<Name, Parameters>, z.core.$strict>> {
   return { schema: fields({ name: z.literal(about.name), label, ...about.parameters }).describe(about.summary), tune };
+}
+
+const average = z.boolean().optional();
+
+export function defineMethod<const Name extends string, Parameters extends z.core.$ZodShape>(
+  about: { name: Name; summary: string; parameters: Parameters },
+  tune: Method<z.ZodObject<Shape<Name, Parameters & { average: typeof average }>, z.core.$strict>>["tune"],
+): Method<z.ZodObject<Shape<Name, Parameters & { average: typeof average }>, z.core.$strict>> {
+  return defineAdaptive({ ...about, parameters: { ...about.parameters, average } }, tune);
 }
 
 export const LARGEST_MARGIN = 1000;
@@ -41,8 +59,13 @@ export const LARGEST_MARGIN = 1000;
 export const tuning = { law: lawSchema.optional(), margin: z.number().min(0).max(LARGEST_MARGIN).optional() };
 export const stepSize = z.number().positive().optional();
 
-/** A number, a formula in t, or a list whose first element is for t = 1. */
-export const coefficient = z.union([z.number(), z.string(), z.array(z.number())]);
+/** A number, a formula in t, a list whose first element is for t = 1, or a list that repeats. */
+export const coefficient = z.union([
+  z.number(),
+  z.string(),
+  z.array(z.number()),
+  fields({ cycle: z.array(z.number()).min(1) }),
+]);
 
 interface Tuning {
   law?: LawSpec;
@@ -81,12 +104,10 @@ export function assume(spec: Tuning, problem: Spectral): Assumption {
 
 /** A problem's own list is not filled in: it may be long, and running the spec again finds it anew. */
 export function aimingAt(aim: Aim): (spec: Tuning, context: Context) => Tuned<Tuning> {
-  return (spec, { problem, steps }) => {
-    // On an ellipse, the other two keep a vector for every step.
-    const isTooLong = steps > LIMITS.longSteps && aim !== "worstCase";
-    const chosen = spec.law ?? problem.region?.laws[aim][isTooLong ? "short" : "best"] ?? problem.law;
+  return (spec, { problem }) => {
+    const chosen = spec.law ?? problem.region?.laws[aim] ?? problem.law;
     const { law, on } = assume({ ...spec, law: chosen }, problem);
     const filled = { ...(chosen.kind !== "eigenvalues" && { law: chosen }), margin: spec.margin ?? 0 };
-    return { filled, on, schedule: AIMS[aim](law) };
+    return { filled, on, recipe: AIMS[aim](law) };
   };
 }

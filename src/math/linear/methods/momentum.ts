@@ -1,6 +1,7 @@
 /** The user's own method: x_t = x_{t−1} − step·g + momentum·(x_{t−1} − x_{t−2}). */
+
 import * as z from "zod";
-import { coefficientAt } from "./coefficients.js";
+import { MOMENTUM } from "../rules/rule.js";
 import { assume, coefficient, defineMethod } from "./method.js";
 
 export const momentum = defineMethod(
@@ -17,8 +18,6 @@ export const momentum = defineMethod(
     const assumed = assume({}, context.problem);
     const on = spec.on ?? assumed.on;
     const step = spec.step ?? 1 / (on === "hamiltonian" ? assumed.hamiltonian.max : assumed.radius);
-    const stepAt = coefficientAt(step, "step", context);
-    const momentumAt = coefficientAt(spec.momentum, "momentum", context);
-    return { filled: { step, on }, on, schedule: (t) => ({ step: stepAt(t), momentum: momentumAt(t) }) };
+    return { filled: { step, on }, on, recipe: { ...MOMENTUM, parameters: { step, momentum: spec.momentum } } };
   },
 );

@@ -1,11 +1,9 @@
 /**
- * Nesterov's accelerated gradient (1983): y = x + momentum·(x − previous x), then x ← y − step·g(y).
+ * Nesterov's accelerated gradient (1983).
  * Where the spectrum reaches 0, the momentum follows the schedule for functions that are not strongly convex.
  */
 
 import { acceleratedRate } from "../laws/law.js";
-import type { Row } from "../table.js";
-import { coefficientAt } from "./coefficients.js";
 import { assume, coefficient, defineMethod, stepSize, tuning } from "./method.js";
 
 export const nesterov = defineMethod(
@@ -18,14 +16,11 @@ export const nesterov = defineMethod(
     const { real } = assume(spec, context.problem);
     const step = spec.step ?? 1 / real.max;
     const momentum = spec.momentum ?? (real.min > 0 ? acceleratedRate(real) : "(t - 1)/(t + 2)");
-    const momentumAt = coefficientAt(momentum, "momentum", context);
-    return {
-      filled: { step, momentum },
-      on: real.on,
-      schedule(t: number): Row {
-        const m = momentumAt(t);
-        return { step: step * (1 + m), momentum: m, lag: step * m };
-      },
+    const recipe = {
+      parameters: { step, momentum },
+      start: { previous: "x0" },
+      update: ["y = x + momentum*(x - previous)", "previous = x", "x = y - step*F(y)"],
     };
+    return { filled: { step, momentum }, on: real.on, recipe };
   },
 );

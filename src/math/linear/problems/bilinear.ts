@@ -19,6 +19,7 @@ export function bilinear({ rows, cols, sigma, entries }: z.output<typeof bilinea
     ensemble: { form: "game", ...shape },
     unit: sigma * Math.sqrt(shape.samples / cols),
     spectrum: "imaginary",
+    firstPlayer: rows > cols ? 1 : 0,
     law: { kind: "marchenko-pastur", ratio: rows / cols, variance: sigma * sigma },
     lawIsExact: false,
     margin,

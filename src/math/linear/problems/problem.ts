@@ -34,8 +34,7 @@ export interface StatedInstance {
 
 /** What fits the eigenvalues of the user's operators more closely than the circle that is their `law`. */
 export interface Region {
-  /** `short` is the best of those on which no method keeps a vector for every step. */
-  laws: Record<Aim, { best: LawSpec; short: LawSpec }>;
+  laws: Record<Aim, LawSpec>;
   /** A bound on |λ|. */
   radius: number;
 }
@@ -56,6 +55,8 @@ export interface Problem {
   /** The support of AᵀA, where A is not normal and so `law` does not give it. */
   hamiltonian?: Interval;
   region?: Region;
+  /** Only a game has it: which of the ensemble's two start vectors is the first player's. */
+  firstPlayer?: number;
   /** A margin that covers the largest eigenvalue of nearly every instance. */
   margin?: number;
   /** The default comparison. */
@@ -74,5 +75,9 @@ export interface Problem {
 }
 
 /** What a method is tuned from. `solve` has no more than a spectrum and its law. */
-export type Spectral = Pick<Problem, "spectrum" | "law" | "unit" | "hamiltonian" | "region"> &
+export type Spectral = Pick<Problem, "spectrum" | "law" | "unit" | "hamiltonian" | "region" | "firstPlayer"> &
   Partial<Pick<Problem, "ensemble">>;
+
+export function hasPlayers({ firstPlayer }: Spectral): boolean {
+  return firstPlayer !== undefined;
+}

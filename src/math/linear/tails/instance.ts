@@ -7,12 +7,14 @@ import { drawFromLine } from "../ensembles/eigenvalues.js";
 import type { HessenbergEnsemble } from "../ensembles/ensemble.js";
 import * as forms from "../ensembles/instance.js";
 import { sampleBidiagonal } from "../ensembles/reduced.js";
+import type { SymmetricTridiagonal } from "../ensembles/tridiagonal.js";
+import { tridiagonalGram } from "../ensembles/tridiagonal.js";
 import type { GramEnsemble, PlantedJob } from "../job.js";
 import { boundedRows } from "./bounded.js";
 import { type Drawn, eigenvalueAt, listLength, plantEdge, spectrumOf, toUnitInterval } from "./edge.js";
 import { outlierInstance } from "./outlier.js";
 import { type Edge, type Level, levelOf, type Spike } from "./planting.js";
-import { logLikelihoodRatio, type SymmetricTridiagonal, tridiagonalGram } from "./spherical.js";
+import { logLikelihoodRatio } from "./spherical.js";
 
 interface Planted {
   instance: forms.Instance;

@@ -1,10 +1,11 @@
 /** Decides whether a job gets planted instances, and makes their jobs. */
+
 import { LIMITS } from "../../../base/limits.js";
 import type { Pausable } from "../../../base/pause.js";
 import type { Ensemble, SquareEnsemble } from "../ensembles/ensemble.js";
 import { cellsPerMethod, type GramEnsemble, type LinearJob, plantedJob, type Tails } from "../job.js";
 import type { Problem } from "../problems/problem.js";
-import { evaluationsPerStep, type Procedure } from "../procedure.js";
+import { degreeOf, evaluationsPerStep, modeOf, movesPlayers, type Procedure } from "../procedure.js";
 import { type Drawn, edgeFor, rarestShare, sortedByModulus, spectrumOf } from "./edge.js";
 import { type Degrees, ladderFor } from "./ladder.js";
 import { outlierFor } from "./outlier.js";
@@ -53,7 +54,7 @@ export function* planTails(
   const places: PlannedTails["places"] = job.methods.map(() => undefined);
   let [cells, rate] = [0, 0];
   const jobs: Tails["jobs"] = [];
-  for (const { ensemble, serves, mayMiss, plan } of familiesOf(problem, job.steps)) {
+  for (const { ensemble, serves, mayMiss, plan } of familiesOf(problem, job)) {
     const methods = job.methods.filter(serves);
     const planned = (asked !== "auto" || mayMiss(Math.max(expected, USUAL_INSTANCES))) && (yield* plan());
     if (!planned) continue;
@@ -69,10 +70,9 @@ export function* planTails(
       rareWeight: RARE_HITS / expected,
     });
     // A residual is one degree higher. An adaptive method removes an outlier, however far out it is.
-    const evaluations = (planned.reach - 1) * (ensemble.form === "game" ? 2 : 1);
+    const degree = (planned.reach - 1) * (ensemble.form === "game" ? 2 : 1);
     for (const [index, method] of methods.entries()) {
-      const coveredUntil =
-        method.kind === "adaptive" ? job.steps : Math.floor(evaluations / evaluationsPerStep(method));
+      const coveredUntil = lastStepWithin(degree, method, job.steps);
       places[job.methods.indexOf(method)] = { firstCell: cells + index * cellsPerMethod(job.steps), coveredUntil };
     }
     cells += planted.weighed;
@@ -84,22 +84,32 @@ export function* planTails(
   return { tails: { count, span, jobs }, places };
 }
 
+/** @param degree In A. */
+function lastStepWithin(degree: number, method: Procedure, steps: number): number {
+  if (method.kind === "program") return method.degrees.findLastIndex((own) => own <= degree);
+  return method.kind === "adaptive" ? steps : Math.floor(degree / evaluationsPerStep(method));
+}
+
 /** For a plan that is short enough to need no pause within it. */
 function* atOnce<Answer>(work: () => Answer): Pausable<Answer> {
   yield;
   return work();
 }
 
-function familiesOf({ ensemble, hamiltonian, unit }: Problem, steps: number): Family[] {
+function familiesOf({ ensemble, hamiltonian, unit }: Problem, { steps, methods }: LinearJob): Family[] {
   // A step is one or two products with the operator, and a game's Gram matrix is two.
   const degrees = { usual: steps, most: (ensemble.form === "game" ? 1 : 2) * steps + 1 };
+  const highest = Math.max(degrees.most, ...methods.map((method) => degreeOf(method, steps)));
   switch (ensemble.form) {
     case "game":
     case "squares":
-      return gramFamilies(ensemble, degrees);
+      return gramFamilies(ensemble, degrees, methods);
     case "square":
       return hamiltonian && ensemble.entries === "gaussian" && ensemble.radius > 0
-        ? squareFamilies(ensemble, degrees, { min: hamiltonian.min / unit ** 2, max: hamiltonian.max / unit ** 2 })
+        ? squareFamilies(ensemble, degrees, highest, {
+            min: hamiltonian.min / unit ** 2,
+            max: hamiltonian.max / unit ** 2,
+          })
         : [];
     case "diagonal":
     case "normal":
@@ -114,7 +124,7 @@ function seesStrays(size: number, degree: number): boolean {
   return 8 * degree ** 3 > size;
 }
 
-function gramFamilies(ensemble: GramEnsemble, degrees: Degrees): Family[] {
+function gramFamilies(ensemble: GramEnsemble, degrees: Degrees, methods: Procedure[]): Family[] {
   const { size, samples, entries } = ensemble;
   if (typeof entries !== "string") return [];
   const isGaussian = entries === "gaussian";
@@ -129,28 +139,31 @@ function gramFamilies(ensemble: GramEnsemble, degrees: Degrees): Family[] {
     return planned && { ...planned, rate: planned.rate * (ensemble.form === "game" ? 0.2 : 0.25) };
   }
   const family = { ensemble, mayMiss: (): boolean => seesStrays(size, degrees.most - 1), plan };
-  if (!isGaussian) return [{ ...family, serves: () => true }];
   // The back ends shorten a Gaussian matrix by Lanczos, whose rounding would delay an adaptive method.
-  return [false, true].map((adapts) => ({ ...family, serves: ({ kind }) => (kind === "adaptive") === adapts }));
+  const groupOf = (method: Procedure): number =>
+    movesPlayers(method) ? 2 : Number(isGaussian && method.kind === "adaptive");
+  const groups = new Set([0, ...methods.map(groupOf)]);
+  return [...groups].sort().map((group) => ({ ...family, serves: (method) => groupOf(method) === group }));
 }
 
 function squareFamilies(
   { size, radius }: SquareEnsemble,
   degrees: Degrees,
+  highest: number,
   bulk: { min: number; max: number },
 ): Family[] {
   if (size > LIMITS.plantedDenseSide) return [];
-  const kept = Math.min(size, degrees.most + 3);
+  const kept = Math.min(size, highest + 3);
   const onOperator: Family = {
     ensemble: { form: "hessenberg", size: kept, fullSize: size, radius },
-    serves: ({ on }) => on === "operator",
+    serves: (method) => modeOf(method) === "operator",
     mayMiss: () => (degrees.most - 1) ** 2 > 2 * size,
     plan: () => atOnce(() => outlierFor(size, degrees)),
   };
   // Their tail is that of the singular values, which a planted eigenvalue would miss.
   const onHamiltonian: Family = {
     ensemble: { form: "game", size, samples: size, entries: "gaussian" },
-    serves: ({ on }) => on === "hamiltonian",
+    serves: (method) => modeOf(method) === "hamiltonian",
     mayMiss: () => seesStrays(size, degrees.usual),
     *plan(): Pausable<Planned<Planting> | undefined> {
       const ownDegrees = { usual: degrees.usual, most: degrees.usual + 1 };

@@ -3,16 +3,9 @@
  * over unit vectors u, and that is Γ(m/2)·pull^(1 − m/2)·(1/2πi) ∮ exp(pull·z)·det(z − G)^(−½) dz. So one contour, and
  * one determinant at each of its nodes, serves all the levels of a side. A downward side is an upward one of −G.
  */
-import type { Pausable } from "../../../base/pause.js";
-import { addScaled, dot, norm } from "../space.js";
+import type { SymmetricTridiagonal } from "../ensembles/tridiagonal.js";
 import type { Level, Spike } from "./planting.js";
 import { logSum } from "./special.js";
-
-/** Coupling k joins row k to the next. */
-export interface SymmetricTridiagonal {
-  diagonal: number[];
-  couplings: number[];
-}
 
 /** The contour is the hyperbola z = saddle + width·(i·sinh t − LEAN·(cosh t − 1)). */
 const LEAN = 0.5;
@@ -86,30 +79,4 @@ function logContour(levels: Level[], matrix: SymmetricTridiagonal): number {
     }
   }
   return peak + Math.log((sum * STEP * width) / Math.PI);
-}
-
-/** XᵀX after Householder's reflections, which keep its eigenvalues. */
-export function* tridiagonalGram(rows: Float64Array[]): Pausable<SymmetricTridiagonal> {
-  const gram = Array.from(rows[0], () => new Float64Array(rows[0].length));
-  for (const row of rows) {
-    for (const [i, into] of gram.entries()) addScaled(into, row[i], row);
-    yield;
-  }
-  const couplings = gram.map(() => 0);
-  for (const [k, row] of gram.entries()) {
-    const v = row.slice().fill(0, 0, k + 1);
-    const length = norm(v);
-    if (length < 1e-100) continue;
-    v[k + 1] += v[k + 1] < 0 ? -length : length;
-    const beta = 2 / dot(v, v);
-    const q = Float64Array.from(gram, (other) => beta * dot(other, v));
-    addScaled(q, (-beta * dot(q, v)) / 2, v);
-    for (let i = k + 1; i < gram.length; i++) {
-      addScaled(gram[i], -v[i], q);
-      addScaled(gram[i], -q[i], v);
-    }
-    couplings[k] = length;
-    yield;
-  }
-  return { diagonal: gram.map((row, k) => row[k]), couplings };
 }

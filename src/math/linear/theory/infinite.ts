@@ -3,7 +3,6 @@
 import type { Metric } from "../metrics.js";
 import type { Problem } from "../problems/problem.js";
 import type { Procedure } from "../procedure.js";
-import { stagesOf } from "../table.js";
 
 export function infiniteFrom({ ensemble }: Problem, method: Procedure, metric: Metric): number | undefined {
   if (!("entries" in ensemble) || typeof ensemble.entries === "string" || ensemble.entries.kind !== "student")
@@ -19,11 +18,12 @@ export function infiniteFrom({ ensemble }: Problem, method: Procedure, metric: M
 /** In A, of the error at each step. An adaptive method's error is no fixed polynomial, except at the start. */
 function degreesOf(method: Procedure): number[] {
   if (method.kind === "adaptive") return [0];
+  if (method.kind === "program") return Array.from(method.degrees);
   const gain = method.on === "hamiltonian" ? 2 : 1;
   const rows = [0];
   for (const [row, step] of method.step.entries()) {
-    const lagged = method.kind === "table" && method.lag[row] !== 0 ? rows[row - 1] + gain : 0;
+    const lagged = method.lag[row] !== 0 ? rows[row - 1] + gain : 0;
     rows.push(Math.max(rows[row] + (step === 0 ? 0 : gain), lagged));
   }
-  return rows.filter((_, row) => row % stagesOf(method) === 0);
+  return rows.filter((_, row) => row % method.stages === 0);
 }

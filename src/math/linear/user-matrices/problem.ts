@@ -22,6 +22,7 @@ export async function listedProblem(
     ensemble: await listedEnsemble(list, listing, 0),
     unit: listing.unit,
     ...(await tuningOf(list, listing, whole, signal)),
+    firstPlayer: listing.role === "bilinear" ? 0 : undefined,
     f32Warning: f32Warning(condition),
     asStated: (instance, start) => statedInstanceOf(list[instance % list.length], listing, start),
   };

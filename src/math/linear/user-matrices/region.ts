@@ -1,4 +1,5 @@
 /** Where the eigenvalues of the user's operators lie, if all are to the right of 0, and the tunings that this suggests. */
+
 import { type Pausable, withPauses } from "../../../base/pause.js";
 import { ritzValues } from "../krylov/ritz.js";
 import { AIMS, type Aim } from "../laws/aims.js";
@@ -14,7 +15,7 @@ import {
 } from "../laws/enclosure.js";
 import { type LawSpec, lawOf } from "../laws/index.js";
 import { bestGradientStep } from "../laws/law.js";
-import { extragradientSchedule, extragradientStep } from "../methods/extragradient.js";
+import { extragradientRule, extragradientStep } from "../methods/extragradient.js";
 import type { Region } from "../problems/problem.js";
 import type { Analysed } from "./analyse.js";
 import { upperHull } from "./hull.js";
@@ -80,16 +81,13 @@ function* tunings(
   for (const aim of Object.keys(AIMS) as Aim[]) {
     const safe = yield* firstSafe(operators, ellipses, circle, (enclosure) => AIMS[aim](lawOf(lawOn(enclosure, 1))));
     // On the Hamiltonian `asymptotic` is Polyak's method, which overshoots far. The others never rise there.
-    const [best, short] = [safe, circle].map(
-      (enclosure): LawSpec =>
-        aim !== "asymptotic" && isHamiltonianFaster(enclosure, least / greatest)
-          ? { kind: "uniform", min: (unit * least) ** 2, max: (unit * greatest) ** 2 }
-          : lawOn(enclosure, unit),
-    );
-    laws[aim] = { best, short };
+    laws[aim] =
+      aim !== "asymptotic" && isHamiltonianFaster(safe, least / greatest)
+        ? { kind: "uniform", min: (unit * least) ** 2, max: (unit * greatest) ** 2 }
+        : lawOn(safe, unit);
   }
   const radius = yield* firstSafe(operators, [Math.min(greatest, circle.far)], circle.far, (bound) =>
-    extragradientSchedule(extragradientStep(bound)),
+    extragradientRule(extragradientStep(bound)),
   );
   return { laws, radius: unit * radius };
 }

@@ -6,8 +6,10 @@
 import type { Pausable } from "../../../base/pause.js";
 import { Draws, STREAM } from "../../random/generator.js";
 import { iterate } from "../iterate.js";
+import { fixedOf } from "../rules/as-table.js";
+import { compile } from "../rules/compile.js";
+import type { Recipe, Rule } from "../rules/rule.js";
 import { dot, type Multiply, operatorSpace } from "../space.js";
-import { type Schedule, tabulate } from "../table.js";
 import { type Analysed, withoutKernel } from "./analyse.js";
 
 const STEPS = 64;
@@ -34,23 +36,24 @@ export function* firstSafe<Candidate>(
   operators: Operator[],
   candidates: Candidate[],
   cautious: Candidate,
-  scheduleFor: (candidate: Candidate) => Schedule,
+  recipeFor: (candidate: Candidate) => Recipe,
 ): Pausable<Candidate> {
-  const allowed = yield* worstErrors(operators, scheduleFor(cautious));
+  const allowed = yield* worstErrors(operators, recipeFor(cautious));
   for (const candidate of candidates) {
-    const errors = yield* worstErrors(operators, scheduleFor(candidate));
+    const errors = yield* worstErrors(operators, recipeFor(candidate));
     if (errors.every((error, t) => error <= Math.max(t < STEPS ? 1 : 0, allowed[t]))) return candidate;
   }
   return cautious;
 }
 
 /** At each step, the greatest dist² on any of the operators. */
-function* worstErrors(operators: Operator[], schedule: Schedule): Pausable<number[]> {
-  const table = tabulate("operator", STEPS, schedule);
+function* worstErrors(operators: Operator[], recipe: Recipe): Pausable<number[]> {
+  const around = { steps: STEPS, L: 1, mu: 0, field: "", parametersField: "", isGame: false };
+  const method = yield* fixedOf(compile(recipe as Rule, { ...around, on: "operator", unit: 1 }), STEPS, "");
   let worst = Array<number>(STEPS + 1).fill(0);
   for (const { multiply, starts } of operators) {
     for (const start of starts) {
-      const { dist2 } = yield* iterate(operatorSpace(multiply, start), table);
+      const { dist2 } = yield* iterate(operatorSpace(multiply, start), method);
       worst = dist2.map(({ value, exponent }, t) => Math.max(worst[t], value * 2 ** exponent));
     }
   }

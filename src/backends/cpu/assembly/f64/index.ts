@@ -2,4 +2,4 @@
 
 export { addTransposed, multiply } from "./sparse";
 export { arnoldiOnStack } from "./stack";
-export { heavyBall, subtract } from "./vectors";
+export { subtract } from "./vectors";

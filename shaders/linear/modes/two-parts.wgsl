@@ -1,0 +1,16 @@
+// A state of two vectors, which the operator multiplies together.
+
+alias Block = mat2x4f;
+const PARTS = 2u;
+
+fn partOf(block: Block, part: u32) -> vec4f {
+  return block[part];
+}
+
+fn withPart(block: Block, part: u32, vector: vec4f) -> Block {
+  return Block(select(block[0], vector, part == 0u), select(block[1], vector, part == 1u));
+}
+
+fn lengthSquared(block: Block) -> f32 {
+  return dot(block[0], block[0]) + dot(block[1], block[1]);
+}

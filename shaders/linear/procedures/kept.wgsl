@@ -1,0 +1,37 @@
+// What a procedure keeps in storage. Needs frame.wgsl, and the struct Scalars.
+
+alias Vector = array<Block, OWNED>;
+const SUM_SLOTS = 2;
+const STAGES = 1u;
+
+@group(0) @binding(5) var<storage, read_write> savedScalars: array<Scalars>;
+// Indexed by slot, instance, block and lane, so a lane reads only what it wrote.
+@group(0) @binding(7) var<storage, read_write> kept: array<Block>;
+
+fn keptAt(ids: ThreadIds, slot: u32, j: u32) -> u32 {
+  return ((slot * params.instances + ids.instance) * OWNED + j) * LANES + ids.lane;
+}
+
+fn load(ids: ThreadIds, slot: u32, j: u32) -> Block {
+  if (!ids.live) {
+    return Block();
+  }
+  return kept[keptAt(ids, slot, j)];
+}
+
+fn store(ids: ThreadIds, slot: u32, j: u32, block: Block) {
+  if (ids.live) {
+    kept[keptAt(ids, slot, j)] = block;
+  }
+}
+
+fn recordStep(ids: ThreadIds, t: u32, sums: vec2f) {
+  if (ids.live && ids.lane == 0u && t <= params.rows) {
+    record(ids, t, vec3f(sums, 0.0));
+  }
+}
+
+// Zero where f32 is too small.
+fn powerOfTwo(exponent: i32) -> f32 {
+  return bitcast<f32>(max(exponent + 127, 0) << 23u);
+}
