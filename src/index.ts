@@ -36,6 +36,8 @@ export type { SolveSpec } from "./tasks/solve/spec.js";
 export type { SpectrumResult } from "./tasks/spectrum/result.js";
 export type { SpectrumSpec } from "./tasks/spectrum/spec.js";
 export type { SweepResult } from "./tasks/sweep/sweep.js";
+export type { TuneResult } from "./tasks/tune/result.js";
+export type { TuneSpec } from "./tasks/tune/spec.js";
 
 /** Runs methods on random instances of a problem, and gives their distance to the solutions beside the theory. */
 export const estimate = callable(TASKS.estimate);
@@ -43,6 +45,8 @@ export const estimate = callable(TASKS.estimate);
 export const spectrum = callable(TASKS.spectrum);
 /** Finds the fixed coefficients with the least mean dist² on a problem, and tries them on instances that it never saw. */
 export const fit = callable(TASKS.fit);
+/** Finds the best values of a method's or a rule's parameters on average, and tries them on instances that it never saw. */
+export const tune = callable(TASKS.tune);
 /** Solves A x = b, a bilinear game or F(x) = 0 in f64, and says why it stopped. */
 export const solve = callable(TASKS.solve);
 /** Runs online learners many times on a sequence of losses, and gives their regret beside its bound. */

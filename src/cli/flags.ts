@@ -1,9 +1,11 @@
 /** A flag for each field of a schema, so that a new field needs no code here. */
+
 import { type Command, Option } from "commander";
 import * as z from "zod";
+import { InputError } from "../base/errors.js";
 import type { Task } from "../tasks/task.js";
-import { defaultOf, descriptionOf, formsOf, itemOf, type Schema } from "./schema.js";
-import { flagValue } from "./values.js";
+import { choicesOf, defaultOf, descriptionOf, formsOf, itemOf, type Schema } from "./schema.js";
+import { flagValue, ruleValue } from "./values.js";
 
 export type Fields = [string, Schema][];
 
@@ -23,6 +25,9 @@ export function addFlags(command: Command, fields: Fields, heading: string, { de
     const option = new Option(`${flagName(name)} <${placeholder(schemas[0])}>`, [...help].join("; or "));
     command.addOption(option.argParser(collect).helpGroup(heading));
   }
+  if (!fields.some(takesRule)) return;
+  const rule = new Option("--rule <text>", 'your own method, as in "x = x - F(x)/L"; or JSON, or @file');
+  command.addOption(rule.argParser(collect).helpGroup(heading));
 }
 
 /** The fields whose flags were given. Of two fields with one name, the first says how to read it. */
@@ -36,7 +41,18 @@ export async function readFlags(
     const texts: string[] | undefined = command.getOptionValue(name);
     if (texts && !(name in given)) given[name] = await flagValue(texts, schema, flagName(name), signal);
   }
-  return given;
+  const rules: string[] = command.getOptionValue("rule") ?? [];
+  const [name] = fields.find(takesRule) ?? [];
+  if (!name || rules.length === 0) return given;
+  const values = await Promise.all(rules.map((text) => ruleValue(text, signal)));
+  if (name === "methods") return { ...given, methods: [...[given.methods ?? []].flat(), ...values] };
+  if (name in given || rules.length > 1)
+    throw new InputError("--rule", "give one method, with --method or with --rule");
+  return { ...given, [name]: values[0] };
+}
+
+function takesRule([, schema]: Fields[number]): boolean {
+  return choicesOf(schema).some(({ name }) => name === "rule");
 }
 
 function defaultNote(schema: Schema): string {

@@ -1,9 +1,11 @@
 /** The commands. A new one is a file in `commands/` and a name in `COMMANDS`. */
+
 import { Command } from "commander";
 import { VERSION } from "../runtime/result.js";
 import { TASKS } from "../tasks/registry.js";
 import { addDevicesCommand } from "./commands/devices.js";
 import { addMergeCommand } from "./commands/merge.js";
+import { addMethodsCommand } from "./commands/methods.js";
 import { addPlotCommand } from "./commands/plot.js";
 import { addReplayCommand } from "./commands/replay.js";
 import { addRunCommand } from "./commands/run.js";
@@ -19,6 +21,7 @@ const COMMANDS = [
   addReplayCommand,
   addMergeCommand,
   addWorkerCommand,
+  addMethodsCommand,
   addDevicesCommand,
 ];
 

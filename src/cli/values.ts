@@ -1,6 +1,9 @@
 /** From the text of a flag to a value for the spec. Nothing is judged here: the spec's own check does that. */
+
 import * as z from "zod";
-import { parseJson, readJson } from "../io/json.js";
+import { InputError } from "../base/errors.js";
+import { formatValue } from "../base/format.js";
+import { parseJson, readJson, readText } from "../io/json.js";
 import { isSavedResult } from "../io/spec-file.js";
 import { formsOf, itemOf, objectsOf, type Schema } from "./schema.js";
 
@@ -16,11 +19,32 @@ export function numberOrText(text: string): number | string {
 
 /** @param texts One for each time that the flag was given. A list takes them all, anything else the last. */
 export async function flagValue(texts: string[], schema: Schema, flag: string, signal: AbortSignal): Promise<unknown> {
+  const record = formsOf(schema).find((form) => form instanceof z.ZodRecord);
+  if (record)
+    return Object.assign(
+      {},
+      ...(await Promise.all(texts.flatMap(splitList).map((text) => entryOf(text, record.valueType, flag, signal)))),
+    );
   const item = itemOf(schema);
   if (!item) return single(texts[texts.length - 1], schema, flag, signal);
   const values = await Promise.all(texts.flatMap(splitList).map((text) => single(text, item, flag, signal)));
   const mayStandAlone = values.length === 1 && formsOf(schema).length > 1;
   return mayStandAlone ? values[0] : values.flat();
+}
+
+/** One `name=value` of a flag that takes several, or else JSON with any number of them. */
+async function entryOf(text: string, schema: Schema, flag: string, signal: AbortSignal): Promise<unknown> {
+  if (/^[@{]/.test(text)) return single(text, schema, flag, signal);
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InputError(flag, `expected name=low:high, as in step=0:2, got ${formatValue(text)}`);
+  return { [name.trim()]: [await single(value.trim(), schema, flag, signal)].flat(2) };
+}
+
+/** A rule is its update, or JSON with more. Either may be in a file. */
+export async function ruleValue(text: string, signal: AbortSignal): Promise<unknown> {
+  const isJson = /^\s*\{|^@.*\.json$/is.test(text);
+  if (isJson) return { name: "rule", ...Object(await single(text, z.string(), "--rule", signal)) };
+  return { name: "rule", update: text.startsWith("@") ? await readText(text.slice(1), signal) : text };
 }
 
 /** For a sweep, whose values may be of any field: each is JSON, a number or text. */
@@ -41,7 +65,7 @@ async function single(text: string, schema: Schema, flag: string, signal: AbortS
   return forms.some((form) => form instanceof z.ZodNumber) ? numberOrText(text) : text;
 }
 
-/** A saved result of `fit` stands for its method. */
+/** A saved result of `fit` or `tune` stands for its method. */
 async function fromFile(path: string, signal: AbortSignal): Promise<unknown> {
   const content = await readJson(path, signal);
   return isSavedResult(content, path) && "method" in content ? content.method : content;

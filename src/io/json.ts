@@ -10,7 +10,11 @@ import { textOf } from "./text.js";
 const JSON_LIMITS = { depth: 64, containers: 4_000_000, values: 32_000_000 };
 
 export async function readJson(path: string, signal: AbortSignal, limit: number = LIMITS.specBytes): Promise<unknown> {
-  return parseJson(textOf(await readBytes(path, limit, signal), nameOf(path)), nameOf(path));
+  return parseJson(await readText(path, signal, limit), nameOf(path));
+}
+
+export async function readText(path: string, signal: AbortSignal, limit: number = LIMITS.specBytes): Promise<string> {
+  return textOf(await readBytes(path, limit, signal), nameOf(path));
 }
 
 /** @param source The file or flag that the text came from. */

@@ -33,7 +33,9 @@ export function drawFigure(picture: Picture, width: number, theme: Theme): SVGSV
     paragraph(subtitle, inner, { size: 12, fill: theme.muted, lines: 4 }),
     space(6),
     ...legends.map((some) => drawLegend(some, inner, theme, keyLook)),
-    ...(shading[0] <= shading[1] ? [drawShades(shading, theme)] : []),
+    ...(shading[0] <= shading[1]
+      ? [drawShades(panels.find((panel) => panel.shading)?.shadingTitle ?? "", shading, theme)]
+      : []),
     space(4),
     ...rowsOf(panels, inner, { theme, look, shading, detail }),
     ...picture.notes.map((note) => paragraph(note, inner, { size: 11, fill: theme.muted, lines: 6 })),

@@ -54,9 +54,9 @@ function swatchOf({ swatch }: Key, x: number, y: number, { colour, marker }: Loo
 
 const SHADE_WIDTH = 11;
 
-export function drawShades(range: Range, theme: Theme): Block {
+export function drawShades(title: string, range: Range, theme: Theme): Block {
   const [low, high] = range.map((value) => numberText(value, 3));
-  const lead = `payoff to y:  ${low}`;
+  const lead = `${title}:  ${low}`;
   const start = widthOf(lead, SIZE) + 4;
   const length = SHADES * SHADE_WIDTH;
   const shades = Array.from({ length: SHADES }, (_, level) =>

@@ -21,7 +21,7 @@ export interface Options<Shown = unknown> extends BackendChoice {
   signal?: AbortSignal;
   /** Hears at once of what should be known before the work, such as a need for over 2 GB. The result has it too. */
   onWarning?: (warning: string) => void;
-  /** All tasks but `fit` and `solve` also pass `soFar`, which makes a result of the instances done by its call. */
+  /** All tasks but `fit`, `tune` and `solve` also pass `soFar`, which makes a result of the instances done by its call. */
   onProgress?: (progress: Progress, soFar?: () => Promise<Shown>) => void;
 }
 

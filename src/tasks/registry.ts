@@ -15,11 +15,13 @@ import { solveTask } from "./solve/task.js";
 import { spectrumTask } from "./spectrum/task.js";
 import { isSwept, runSweep, type SweepResult, type Swept } from "./sweep/sweep.js";
 import type { Task } from "./task.js";
+import { tuneTask } from "./tune/task.js";
 
 export const TASKS = {
   estimate: estimateTask,
   spectrum: spectrumTask,
   fit: fitTask,
+  tune: tuneTask,
   solve: solveTask,
   regret: regretTask,
   equilibrium: equilibriumTask,

@@ -1,4 +1,5 @@
 /** The view of each task. They stand apart from `registry.ts`, so that a page that only draws loads no back end. */
+
 import type { Result } from "../runtime/result.js";
 import { equilibriumView } from "./equilibrium/view.js";
 import { estimateView } from "./estimate/view.js";
@@ -11,11 +12,13 @@ import { replayView } from "./replay/view.js";
 import { solveView } from "./solve/view.js";
 import { spectrumView } from "./spectrum/view.js";
 import { sweepReport } from "./sweep/report.js";
+import { tuneView } from "./tune/view.js";
 
 export const VIEWS = {
   estimate: estimateView,
   replay: replayView,
   fit: fitView,
+  tune: tuneView,
   solve: solveView,
   spectrum: spectrumView,
   regret: regretView,

@@ -180,3 +180,52 @@ describe("as a process", () => {
     expect(JSON.parse(stdout).run.instances).toBe(32);
   });
 });
+
+describe("rules", () => {
+  const resultOf = async (args) => {
+    const { stdout, stderr, status } = await avgcase([...SMALL.split(" "), "--json", ...args], { cwd });
+    expect(status, stderr).toBe(0);
+    return JSON.parse(stdout);
+  };
+
+  test("a method that is printed runs again as a rule, from JSON, text or a flag", async () => {
+    const { stdout } = await avgcase("methods extragradient bilinear --rows 4 --cols 8");
+    const { parameters, update } = JSON.parse(stdout);
+    const text = update.join("\r\n").replaceAll("step", parameters.step);
+    writeFileSync(join(cwd, "mine.json"), stdout);
+    writeFileSync(join(cwd, "mine.txt"), `${text}\r\n`);
+    const rules = ["@mine.json", "@mine.txt", text.replace("\r\n", ";")].flatMap((rule) => ["--rule", rule]);
+    const { methods } = await resultOf(["--methods", "extragradient", ...rules]);
+    expect(methods.map(({ dist2 }) => dist2.mean)).toEqual(Array(4).fill(methods[0].dist2.mean));
+  });
+
+  test("a rule by itself is the only method, and its commas stay", async () => {
+    const { spec } = await resultOf(["--rule", "x = x - H(x)/max(L^2, t)"]);
+    expect(spec.methods).toEqual([{ name: "rule", label: "rule", update: "x = x - H(x)/max(L^2, t)" }]);
+  });
+
+  test("the list has every method, with a rule where it is one", async () => {
+    const [text, json] = await Promise.all([
+      avgcase("methods"),
+      avgcase("methods disk --dim 4 --center 2 --radius 1 --json"),
+    ]);
+    expect(text.stdout).toContain("x = anchored - step*F(ahead)");
+    const without = JSON.parse(json.stdout).flatMap(({ name, rule }) => (rule ? [] : name));
+    expect(without).toEqual(["finite-size", "alternating", "rule", "fitted", "conjugate-gradient", "gmres"]);
+    expect(await avgcase("methods gmres")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("gmres is no rule"),
+    });
+  });
+
+  test("tune saves a method for estimate, and a landscape to draw later", async () => {
+    const tune = [...SMALL.replace("estimate", "tune").split(" "), "--rule", "x = x - h*H(x) - g*F(x)"];
+    const { status, stderr } = await avgcase([...tune, "--over", "h=0:1, g=-1:1", "--out", "tuned.json"], { cwd });
+    expect(status, stderr).toBe(0);
+    const { method } = JSON.parse(readFileSync(join(cwd, "tuned.json"), "utf8"));
+    expect((await resultOf(["--methods", "@tuned.json"])).spec.methods[0]).toMatchObject(method);
+    await avgcase("plot tuned.json --out landscape.svg", { cwd });
+    expect(readFileSync(join(cwd, "landscape.svg"), "utf8")).toContain("optimum");
+    expect((await avgcase([...tune, "--over", "h"])).stderr).toContain("expected name=low:high");
+  });
+});

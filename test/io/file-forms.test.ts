@@ -10,7 +10,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { toDense } from "../../src/base/matrix.js";
 import { equilibrium, InputError, parseMatrices, regret, solve } from "../../src/index.js";
 import { gunzip } from "../../src/io/gunzip.js";
-import { NO_FILES } from "../../src/io/reading.js";
+import { NO_FILES, readingFor } from "../../src/io/reading.js";
 import { loadList } from "../../src/math/linear/laws/list-input.js";
 
 const folder = mkdtempSync(join(tmpdir(), "avgcase-forms-"));
@@ -158,7 +158,7 @@ test.each([
 test("two columns of eigenvalues go by their headings", async () => {
   const notes: string[] = [];
   const listOf = (text) =>
-    loadList({ kind: "eigenvalues", file: saved(text) }, "law", { note: (note) => notes.push(note) });
+    loadList({ kind: "eigenvalues", file: saved(text) }, "law", readingFor({ note: (note) => notes.push(note) }));
   expect(await listOf("Im(λ),Re(λ)\n1,2\n-1,2\n")).toEqual({ re: Float64Array.of(2, 2), im: Float64Array.of(1, -1) });
   expect(notes.join()).not.toContain("head them re and im");
   await listOf("value,count\n2,1\n5,3\n");

@@ -30,7 +30,7 @@ function miscompiling(right: string, wrong: string) {
   const rewrite = vi.fn((code) => code.replaceAll(right, wrong));
   return { rewrite, didStrike: () => rewrite.mock.calls.some(([code]) => code.includes(right)) };
 }
-const BROKEN_SUM = ["own.scalars.partial += ", "own.scalars.partial = 0.9 * own.scalars.partial + "] as const;
+const BROKEN_SUM = ["state.scalars.partial += ", "state.scalars.partial = 0.9 * state.scalars.partial + "] as const;
 const BROKEN_EXCESS = ["+ j) + loss;", "+ j) + 0.99 * loss;"] as const;
 
 describe("what a result says", () => {

@@ -148,6 +148,7 @@ function jointPanel({ spec, strategies }: EquilibriumResult, x: Axis, y: Axis): 
     x: roomy(x),
     y: roomy(y),
     shading: surface?.shading,
+    shadingTitle: "payoff to y",
     marks: (view) => [
       surface?.marks(view),
       isSpread ? null : dots(likeliest, view.theme.ink, Math.min(...spacings(view))),

@@ -3,8 +3,8 @@
 import { evaluate } from "../../math/expression/operations.js";
 import { parseFormula } from "../../math/expression/parse.js";
 import { contour, type Marks, rect } from "../presentation/marks.js";
-import { padded, type Range, rangeOf, type View } from "../presentation/picture.js";
-import { SHADES, shadeOf } from "../presentation/theme.js";
+import { padded, type Range, rangeOf, shade, type View } from "../presentation/picture.js";
+import { SHADES } from "../presentation/theme.js";
 import type { FilledEquilibriumSpec } from "./spec.js";
 
 export interface Surface {
@@ -28,11 +28,6 @@ export function surfaceOf({ payoff }: FilledEquilibriumSpec, x: Range, y: Range)
     return smooth((a, b) => evaluate(formula, { x: a + b, x1: a + b }), x, y);
   }
   return payoff?.matrix && cells(payoff.matrix);
-}
-
-function shade({ shading, theme }: View, value: number): string {
-  const [low, high] = padded(shading, 0);
-  return shadeOf(theme, Math.max(0, Math.min(SHADES - 1, Math.floor((SHADES * (value - low)) / (high - low) + 1e-9))));
 }
 
 function smooth(payoff: (x: number, y: number) => number, x: Range, y: Range): Surface | undefined {

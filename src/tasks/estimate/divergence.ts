@@ -60,6 +60,8 @@ function causeOf(plan: Plan, method: MethodResult, index: number): Cause {
   const descends = filled.name === "gradient" || (filled.name === "momentum" && momenta?.every((value) => value >= 0));
   if (needsHamiltonian && descends)
     return { remedy: isGame ? `Descent–ascent does so on every bilinear game. ${ON_HAMILTONIAN}` : INDEFINITE };
+  if (filled.name === "alternating" && typeof filled.momentum === "number" && filled.momentum >= 0)
+    return { remedy: 'Only negative momentum draws it to a solution: try {"name": "alternating", "momentum": -0.3}.' };
   if (!takesMargin(filled)) return { remedy: UNTUNED[filled.name] ?? "It has no margin to guard it." };
 
   const chosen = formatList(chosenParameters(filled, { problem, steps: spec.steps }));

@@ -26,7 +26,10 @@ function seedAfter(seed: number, distance: number): number {
   return seed < SEEDS - distance ? seed + distance : seed - (SEEDS - distance);
 }
 
-export async function split(spec: CheckedFitSpec, reading: Reading): Promise<Split> {
+export async function split(
+  spec: Pick<CheckedFitSpec, "problem" | "instances" | "seed" | "holdout">,
+  reading: Reading,
+): Promise<Split> {
   const { problem: given, instances, seed, holdout } = spec;
   // Far from any seed that a person types, so that a later `estimate` is on unseen instances too.
   const training = { seed: seedAfter(seed, SEEDS / 2), instances };

@@ -7,23 +7,19 @@ import { check } from "../../base/spec/check.js";
 import { engineFor, ensembleFor } from "../../math/linear/ensembles/engine.js";
 import { type KrylovJob, krylovJob } from "../../math/linear/job.js";
 import { optimalSchedule } from "../../math/linear/krylov/optimal.js";
-import { defaultMethods } from "../../math/linear/methods/index.js";
 import { assume } from "../../math/linear/methods/method.js";
 import type { Row } from "../../math/linear/table.js";
 import { checkOptions, type Options } from "../../runtime/options.js";
 import { resultHeader } from "../../runtime/result.js";
 import { Supervisor } from "../../runtime/supervisor.js";
-import { planFor } from "../estimate/plan.js";
-import type { EstimateResult } from "../estimate/result.js";
-import { estimateSchema } from "../estimate/spec.js";
-import { estimatePlan } from "../estimate/task.js";
 import type { Task } from "../task.js";
 import { gather } from "./gather.js";
 import { defaultMargin, withMargin } from "./margin.js";
 import { multiplyBy } from "./pool.js";
 import type { FitResult, FittedMethod } from "./result.js";
 import { type CheckedFitSpec, type FitSpec, fitSchema } from "./spec.js";
-import { type Side, type Split, split } from "./split.js";
+import { type Side, split } from "./split.js";
+import { validate } from "./validate.js";
 import { fitWarnings } from "./warnings.js";
 
 export const fitTask = {
@@ -107,17 +103,4 @@ function* methodFor(
   return short
     ? { name: "momentum", on, step, momentum: rows.map(({ momentum = 0 }) => momentum + 0) }
     : { name: "fitted", on, step, momenta: rows.map(({ momenta = [] }) => momenta.map((weight) => weight + 0)) };
-}
-
-function validate(
-  method: FittedMethod,
-  { spec, problem, seed, instances }: Split["validation"],
-  { steps, tails }: CheckedFitSpec,
-  options: Options,
-  supervisor: Supervisor,
-): Promise<EstimateResult> {
-  const began = performance.now();
-  const methods = [method, ...defaultMethods(problem, steps)];
-  const checked = check(estimateSchema, { problem: spec, methods, instances, steps, seed, tails });
-  return estimatePlan(planFor(checked, problem), options, { began, supervisor });
 }

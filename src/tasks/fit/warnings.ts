@@ -12,10 +12,10 @@ const FEWEST_SEEN = 30;
 const FEWEST_HELD_OUT = 10;
 
 export function fitWarnings(split: Split, validation: EstimateResult, margin: number): string[] {
-  return [...rounding(validation), ...divergence(split, validation, margin), ...tooFew(split)];
+  return [...roundingWarnings(validation), ...divergence(split, validation, margin), ...tooFewWarnings(split)];
 }
 
-function rounding({ methods }: EstimateResult): string[] {
+export function roundingWarnings({ methods }: EstimateResult): string[] {
   const doubts = methods.flatMap(({ roundingFrom: from }, subject): Doubt[] =>
     from === undefined ? [] : [{ subject, quantity: "dist", from, explained: true }],
   );
@@ -36,7 +36,7 @@ function divergence({ listed, training }: Split, { spec, methods }: EstimateResu
   ];
 }
 
-function tooFew({ listed, training }: Split): string[] {
+export function tooFewWarnings({ listed, training }: Split): string[] {
   const seen = listed?.seen ?? training.instances;
   const unseen = listed?.heldOut.length ?? seen;
   if (unseen === 0) {

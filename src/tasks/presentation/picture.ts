@@ -3,6 +3,7 @@
 import type { PlotChoices } from "../../base/spec/fields.js";
 import type { Marks } from "./marks.js";
 import type { Look, Stroke, Theme } from "./theme.js";
+import { SHADES, shadeOf } from "./theme.js";
 
 /** `x`, `y` and `statistic` take the place of those in the result's `spec.plot`. */
 export interface Choices extends PlotChoices {
@@ -34,7 +35,7 @@ export interface View {
   height: number;
   theme: Theme;
   look(series: string): Look;
-  /** The payoffs that the shades span. */
+  /** The values that the shades span. */
   shading: Range;
   /** The most points that a curve should have. */
   detail: number;
@@ -49,6 +50,8 @@ export interface Panel {
   /** Whether a unit is as long on both axes. */
   isPlane?: boolean;
   shading?: Range;
+  /** What the shades stand for. */
+  shadingTitle?: string;
   /** Clipped to the frame. */
   marks(view: View): Marks[];
   /** Marks that are not clipped, and the pixels that they need beside the frame. */
@@ -96,4 +99,9 @@ export function paddedLog([low, high]: Range): Range {
   if (!(low <= high)) return [0.1, 10];
   const factor = Math.max(high ** 0.03 / low ** 0.03, high < 1.5 * low ? 1.2 : 1);
   return [Math.max(low / factor, 1e-307), Math.min(Math.max(high * factor, 1e-306), 1e308)];
+}
+
+export function shade({ shading, theme }: View, value: number): string {
+  const [low, high] = padded(shading, 0);
+  return shadeOf(theme, Math.max(0, Math.min(SHADES - 1, Math.floor((SHADES * (value - low)) / (high - low) + 1e-9))));
 }

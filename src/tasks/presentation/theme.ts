@@ -7,7 +7,7 @@ export interface Theme {
   muted: string;
   grid: string;
   colours: string[];
-  /** The greys of the lowest and the highest payoff. */
+  /** The greys of the lowest and the highest value. */
   shades: [number, number];
 }
 

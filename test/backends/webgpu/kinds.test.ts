@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
+import { openBackend } from "../../../src/backends/choose.js";
 import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
 import { packedMatrices } from "../../../src/backends/webgpu/linear/upload.js";
 import { LIMITS } from "../../../src/base/limits.js";
@@ -90,7 +91,9 @@ describe("the user's own", () => {
       if (descriptor.size === packedMatrices(matrices).byteLength) destroyed.push(vi.spyOn(buffer, "destroy"));
       return buffer;
     });
-    await expectAsReference(tablesOn(matrices, ["hamiltonian"]), { ranges });
+    const { runner } = await openBackend(tablesOn(matrices, ["hamiltonian"]), onPlain());
+    for (const range of ranges) await runner.values(range, new AbortController().signal);
+    await runner.close();
     expect(destroyed.map(({ mock }) => mock.calls.length)).toEqual([1]);
   });
 

@@ -141,6 +141,7 @@ describe("at the default limits", () => {
 
   test("every method runs at once", async () => {
     const given = {
+      rule: { update: "x = x + (x0 - x)/(t + 2) - H(x)/L^2" },
       momentum: { step: 0.1, momentum: 0.3 },
       fitted: { on: "hamiltonian", step: [0.1, 0.1, 0.1, 0.1], momenta: [[], [0.1], [0.1, 0.1], [0.1, 0.1, 0.1]] },
     };

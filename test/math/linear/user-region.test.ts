@@ -76,10 +76,11 @@ test("a law that is given to a sampler comes before the region", async () => {
   expect(spec.methods[0].law).toEqual(law);
 });
 
-test("steps beyond what an ellipse allows are taken under another law", async () => {
+test("a long run keeps the ellipse", async () => {
   const lawsAt = async (steps) =>
     (await run(ridgeGames(2, 4, 0.1), TUNED.slice(0, 2), steps, 2)).spec.methods.map(({ law }) => law.kind);
-  expect(await lawsAt(1001)).toEqual(["uniform", "circle"]);
+  expect(await lawsAt(1001)).toEqual(await lawsAt(10));
+  expect(await lawsAt(10)).toContain("ellipse");
 });
 
 test("the hull keeps the corners, upright sides included", () => {

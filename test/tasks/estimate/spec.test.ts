@@ -72,7 +72,7 @@ test.each([
   [withMethod({ name: "chebyshev", min: 2, max: 1 }), "methods[1].min", /at most max/],
   [withMethod({ name: "momentum", step: "1/" }), "methods[1].step", /not an arithmetic formula/],
   [withMethod({ name: "momentum", step: "1/(t - 3)" }), "methods[1].step", /no finite value at t = 3/],
-  [withMethod({ name: "momentum", step: true }), "methods[1].step", /a number, text or a list, got true/],
+  [withMethod({ name: "momentum", step: true }), "methods[1].step", /a number, text, a list or an object, got true/],
   [withMethod({ name: "momentum", step: [1, "2"] }), "methods[1].step[1]", /expected a number/],
   [withMethod({ name: "momentum", momentum: [0, 0.5] }), "methods[1].momentum", /2 values.*50 steps/],
   [withMethod({ name: "momentum", on: "matrix" }), "methods[1].on", /operator or hamiltonian/],

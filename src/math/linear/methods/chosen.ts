@@ -1,14 +1,16 @@
 /** What a user has chosen for a method, read off its filled spec. Advice depends on it. */
 
-import { type MethodObject, takesMargin, tuneMethod } from "./index.js";
+import { asObject, type MethodObject, takesMargin, tuneMethod } from "./index.js";
 import type { Context } from "./method.js";
 
 /** Of a method that is tuned from a law: the parameters that would change if they were left out. */
 export function chosenParameters(filled: MethodObject, { problem, steps }: Omit<Context, "field">): string[] {
   if (!takesMargin(filled)) return [];
-  const { name, label, average: _, margin, law, ...numbers }: Record<string, unknown> = filled;
-  const tunedFrom = (some: unknown): Record<string, unknown> =>
-    tuneMethod({ name, margin, law: some } as MethodObject, { problem, steps, field: String(label) }).filled;
+  const { name: _name, label, average: _, margin, law, ...numbers }: Record<string, unknown> = filled;
+  function tunedFrom(some: unknown): Record<string, unknown> {
+    const plain = { ...asObject(filled.name), margin, law: some } as MethodObject;
+    return { ...plain, law: undefined, ...tuneMethod(plain, { problem, steps, field: String(label) }).filled };
+  }
   const differs = (a: unknown, b: unknown): boolean => a !== undefined && JSON.stringify(a) !== JSON.stringify(b);
   const tuned = tunedFrom(law);
   return [

@@ -86,3 +86,14 @@ export function defaultMethods(problem: Problem, steps: number): MethodObject[] 
 export function takesMargin({ name }: MethodObject): boolean {
   return "margin" in methodNamed(name).schema.shape;
 }
+
+export function numericParameters({ name }: MethodObject): string[] {
+  return Object.entries(methodNamed(name).schema.shape).flatMap(([key, schema]) =>
+    schema.safeParse(0.5).success ? key : [],
+  );
+}
+
+export const SUMMARIES = METHODS.map(({ schema }) => ({
+  name: schema.shape.name.value,
+  summary: schema.description as string,
+}));

@@ -90,7 +90,8 @@ function sumOf(terms: (Window | undefined)[], weights: ArrayLike<number>, first:
     sum.g = minus(sum.g, -weight * term.g);
     sum.lastG = minus(sum.lastG, -weight * term.lastG);
   }
-  return sum;
+  // Left alone, the rounding in a point's weight would grow from step to step.
+  return minus(sum.x, 1) === 0 ? { ...sum, x: 1 } : sum;
 }
 
 /** A vector in the window that follows a move to `point`, where g has become lastG. */

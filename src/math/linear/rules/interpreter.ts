@@ -12,7 +12,7 @@ const [LONGEST, HEAVIEST] = [1e60, 1e50];
 
 export class Interpreter {
   /** Each vector stands for itself times 2 to this power, so that curves may leave the range of f64. */
-  private readonly exponents = [0];
+  private readonly exponents: number[];
   /** Those of the sum that is being made. */
   private readonly terms: Float64Array[] = [];
   private readonly factors: number[] = [];
@@ -25,7 +25,9 @@ export class Interpreter {
     private readonly space: Omit<Space, "start">,
     readonly vectors: Float64Array[],
     private readonly isAffine = false,
-  ) {}
+  ) {
+    this.exponents = vectors.map(() => 0);
+  }
 
   /** The exponent of the squares that `apply` measures of the point. */
   get exponent(): number {

@@ -50,6 +50,12 @@ export function* exactSpace(problem: Problem, method: Fixed): Pausable<Space | u
   return problem.spectrum === "imaginary" ? meanOnGame(J, start, modeOf(method)) : symmetricSpace(J, start, method.on);
 }
 
+/** Where the mean is known at the problem's own size. */
+export function* meanSpace(problem: Problem, method: Fixed): Pausable<Space | undefined> {
+  if (problem.lawIsAssumed) return undefined;
+  return problem.lawIsExact ? limitSpace(problem, method) : yield* exactSpace(problem, method);
+}
+
 export function exactDegree({ spectrum }: Problem, method: Fixed): number {
   return gramDegree(spectrum === "imaginary", reachOf(method, stepsOf(method)));
 }

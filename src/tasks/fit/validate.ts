@@ -1,0 +1,25 @@
+import { check } from "../../base/spec/check.js";
+import type { MethodSpec } from "../../math/linear/methods/index.js";
+import { defaultMethods } from "../../math/linear/methods/index.js";
+import type { Options } from "../../runtime/options.js";
+import type { Supervisor } from "../../runtime/supervisor.js";
+import { planFor } from "../estimate/plan.js";
+import type { EstimateResult } from "../estimate/result.js";
+import { estimateSchema } from "../estimate/spec.js";
+import { estimatePlan } from "../estimate/task.js";
+import type { CheckedFitSpec } from "./spec.js";
+import type { Split } from "./split.js";
+
+/** Runs a method that was found beside the problem's default methods, on instances that it never saw. */
+export function validate(
+  method: MethodSpec,
+  { spec, problem, seed, instances }: Split["validation"],
+  { steps, tails }: Pick<CheckedFitSpec, "steps" | "tails">,
+  options: Options,
+  supervisor: Supervisor,
+): Promise<EstimateResult> {
+  const began = performance.now();
+  const methods = [method, ...defaultMethods(problem, steps)];
+  const checked = check(estimateSchema, { problem: spec, methods, instances, steps, seed, tails });
+  return estimatePlan(planFor(checked, problem), options, { began, supervisor });
+}
