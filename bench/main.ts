@@ -11,6 +11,7 @@ import { measureInChild, memorySuite } from "./suites/memory.js";
 import { equilibriumSuite, regretSuite } from "./suites/online.js";
 import { ownSuite } from "./suites/own.js";
 import { queueSuite } from "./suites/queue.js";
+import { rulesSuite } from "./suites/rules.js";
 import { scalingSuite } from "./suites/scaling.js";
 import { stoppingSuite } from "./suites/stopping.js";
 import { tailsSuite } from "./suites/tails.js";
@@ -20,6 +21,7 @@ const SUITES = new Map<string, Suite>([
   ["jax-js", jaxJsSuite],
   ["scaling", scalingSuite],
   ["tails", tailsSuite],
+  ["rules", rulesSuite],
   ["audit", auditSuite],
   ["own", ownSuite],
   ["regret", regretSuite],

@@ -31,6 +31,18 @@ export function f32Program(program: Program): F32Program {
   const [turns, sums]: number[][] = [[], []];
   let [degree, first, count, mostTerms] = [0, 0, 0, 0];
 
+  /** Where each vector is stored. A copy shares its source's place, until one of the two is written. */
+  const places = Array.from({ length: program.vectors }, (_, vector) => vector);
+  function placeToWrite(vector: number): number {
+    const isShared = places.some((place, other) => place === places[vector] && other !== vector);
+    if (isShared) places[vector] = places.findIndex((_, place) => !places.includes(place));
+    return places[vector];
+  }
+
+  function addCall(operator: Operator, from: number, into: number, measured = -1): void {
+    endTurn(operator, places[from], placeToWrite(into), measured);
+  }
+
   function endTurn(operator?: Operator, from = 0, into = 0, measured = -1): void {
     if (operator) {
       degree = Math.max(degree, degrees.of[from]);
@@ -42,10 +54,18 @@ export function f32Program(program: Program): F32Program {
     [first, count] = [sums.length / 4, 0];
   }
 
-  function addSum(into: number, vectors: number[], weights: number[]): void {
+  function addSum(target: number, vectors: number[], weights: number[]): void {
+    const terms = vectors
+      .map((vector, k) => ({ vector: places[vector], weight: weights[k] }))
+      .filter(({ weight }) => weight !== 0);
+    if (terms.length === 1 && terms[0].weight === 1) {
+      places[target] = terms[0].vector;
+      return;
+    }
+    const into = placeToWrite(target);
     if (count === MOST_SUMS) endTurn();
     count++;
-    const terms = vectors.map((vector, k) => ({ vector, weight: weights[k] })).filter(({ weight }) => weight !== 0);
+
     degrees.of[into] = terms.reduce((most, { vector }) => Math.max(most, degrees.of[vector]), 0);
     sums.push(into, terms.length, 0, 0);
     // A long sum is made in several passes, and the first must read the target.
@@ -60,10 +80,10 @@ export function f32Program(program: Program): F32Program {
     const step = routine.at(t);
     const weights = Array.from(step.weights);
     for (const instruction of step.instructions) {
-      if ("operator" in instruction) endTurn(instruction.operator, instruction.from, instruction.into);
+      if ("operator" in instruction) addCall(instruction.operator, instruction.from, instruction.into);
       else addSum(instruction.into, instruction.terms, weights.splice(0, instruction.terms.length));
     }
-    endTurn(program.measure, POINT, PRODUCT, t);
+    addCall(program.measure, POINT, PRODUCT, t);
   }
   endTurn();
 

@@ -1,7 +1,7 @@
 /** Tells when a method falls behind what its estimate of the spectrum promised. */
 
 import type { Enclosure, Point } from "../../math/linear/laws/enclosure.js";
-import { Interpreter } from "../../math/linear/rules/interpreter.js";
+import { Interpreter, sumOfThree } from "../../math/linear/rules/interpreter.js";
 import type { Step } from "../../math/linear/rules/routine.js";
 import type { Measurement } from "../../math/linear/space.js";
 import { UNMEASURED } from "../../math/linear/space.js";
@@ -41,7 +41,7 @@ export class Pace {
       }
       return UNMEASURED;
     }
-    this.interpreter = new Interpreter({ evaluate }, [this.errors], true);
+    this.interpreter = new Interpreter({ evaluate }, [this.errors], sumOfThree);
   }
 
   follow(step: Step): void {

@@ -36,7 +36,7 @@ export async function runPhase(state: SolveState, routine: Routine, pace?: Pace)
     finish(r, g, measure);
     return measure === "H" ? norm(g) : state.residual;
   }
-  const interpreter = new Interpreter({ evaluate }, [x, g], true);
+  const interpreter = new Interpreter({ evaluate }, [x, g, ...system.workspace.spare], system.workspace.sumOfThree);
   function advance(t: number): Step {
     const step = routine.at(t);
     interpreter.run(step);

@@ -1,6 +1,8 @@
 /** The vectors and the sparse matrix of a solve, in WebAssembly's memory, where a loop needs no bounds checks. */
+
 import { bufferOf, f64Kernels } from "../../backends/cpu/f64/module.js";
 import type { Matrix, SparseMatrix } from "../../base/matrix.js";
+import { sumOfThree } from "../../math/linear/rules/interpreter.js";
 import type { Multiply } from "../../math/linear/space.js";
 
 export interface Products {
@@ -8,10 +10,14 @@ export interface Products {
   transposed: Multiply;
 }
 
+const SPARE = 4;
+
 export class Workspace {
   /** The point, and the Hamiltonian's gradient. */
   readonly x: Float64Array;
   readonly gradient: Float64Array;
+  /** For the first few of the further vectors that a method keeps. */
+  readonly spare: Float64Array[];
   /** F(x) = A x − b. */
   readonly r: Float64Array;
   readonly b: Float64Array;
@@ -22,9 +28,16 @@ export class Workspace {
   /** The memory is sized once, since growing it would empty every view of it. */
   constructor(rows: number, cols: number, matrix?: Matrix) {
     const sparse = matrix?.kind === "sparse" ? 12 * (matrix.values.length + matrix.rows + matrix.cols + 2) : 0;
-    this.buffer = bufferOf(this.kernels, 8 * (2 * cols + 2 * rows) + sparse);
+    this.buffer = bufferOf(this.kernels, 8 * ((2 + SPARE) * cols + 2 * rows) + sparse);
+    this.spare = Array.from({ length: SPARE }, () => this.vector(cols));
     [this.x, this.gradient, this.r, this.b] = [cols, cols, rows, rows].map((length) => this.vector(length));
   }
+
+  readonly sumOfThree: typeof sumOfThree = (target, a, u, b, v, c, w) => {
+    if ([target, u, v, w].some(({ buffer }) => buffer !== this.buffer)) return sumOfThree(target, a, u, b, v, c, w);
+    this.kernels.sumOfThree(target.byteOffset, a, u.byteOffset, b, v.byteOffset, c, w.byteOffset, target.length);
+    return 0;
+  };
 
   /** r ← r − b. Returns its norm. */
   subtractB(): number {

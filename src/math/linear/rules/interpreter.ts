@@ -8,7 +8,7 @@ import { POINT, PRODUCT } from "./routine.js";
 import type { Operator } from "./syntax.js";
 
 /** Beyond these a squared length, or a weight, moves into the exponent. */
-const [LONGEST, HEAVIEST] = [1e60, 1e50];
+const [LONGEST, HEAVIEST] = [1e30, 1e50];
 
 export class Interpreter {
   /** Each vector stands for itself times 2 to this power, so that curves may leave the range of f64. */
@@ -19,12 +19,12 @@ export class Interpreter {
 
   /**
    * @param vectors The first ones, which are changed in place. Others are made as they are needed.
-   * @param isAffine Whether F has a constant term, so that vectors must keep their scale.
+   * @param affine Given where F has a constant term, so that vectors must keep their scale. It makes the sums.
    */
   constructor(
     private readonly space: Omit<Space, "start">,
     readonly vectors: Float64Array[],
-    private readonly isAffine = false,
+    private readonly affine?: SumOfThree,
   ) {
     this.exponents = vectors.map(() => 0);
   }
@@ -58,7 +58,7 @@ export class Interpreter {
   private combine(into: number, from: number[], weights: ArrayLike<number>, first: number): void {
     const { exponents, terms, factors } = this;
     const target = this.vector(into);
-    const exponent = this.isAffine ? 0 : this.exponentFor(from, weights, first);
+    const exponent = this.affine ? 0 : this.exponentFor(from, weights, first);
     let count = 0;
     for (let k = 0; k < from.length; k++) {
       const [weight, own] = [weights[first + k], exponents[from[k]]];
@@ -70,10 +70,10 @@ export class Interpreter {
       terms[at] = this.vectors[from[k]];
       factors[at] = own === exponent ? weight : (toNumber({ value: weight, exponent: own - exponent }) ?? 0);
     }
-    const length2 = weightedSum(target, terms, factors, count);
+    const length2 = weightedSum(target, terms, factors, count, this.affine);
     this.space.round?.(target);
-    exponents[into] = this.isAffine ? 0 : length2 === 0 ? -Infinity : exponent;
-    if (this.isAffine || length2 === 0 || (length2 < LONGEST && length2 > 1 / LONGEST)) return;
+    exponents[into] = this.affine ? 0 : length2 === 0 ? -Infinity : exponent;
+    if (this.affine || length2 === 0 || (length2 < LONGEST && length2 > 1 / LONGEST)) return;
     const octaves = Math.round(Math.log2(length2) / 2);
     scale(2 ** -octaves, target);
     exponents[into] += octaves;
@@ -97,13 +97,20 @@ export class Interpreter {
 }
 
 /** target ← Σ factors·terms, three terms to a pass. Gives its squared length. */
-function weightedSum(target: Float64Array, terms: Float64Array[], factors: number[], count: number): number {
+function weightedSum(
+  target: Float64Array,
+  terms: Float64Array[],
+  factors: number[],
+  count: number,
+  own?: SumOfThree,
+): number {
   if (count === 0) target.fill(0);
   let length2 = 0;
   for (let k = 0; k < count; ) {
     const [u, a] = k === 0 ? [terms[0], factors[k++]] : [target, 1];
-    if (k + 1 < count) length2 = sumOfThree(target, a, u, factors[k], terms[k], factors[k + 1], terms[k + 1]);
-    else length2 = k < count ? sumOfTwo(target, a, u, factors[k], terms[k]) : sumOfTwo(target, a, u, 0, u);
+    const [b, v] = k < count ? [factors[k], terms[k]] : [0, u];
+    if (k + 1 < count) length2 = (own ?? sumOfThree)(target, a, u, b, v, factors[k + 1], terms[k + 1]);
+    else length2 = own ? own(target, a, u, b, v, 0, u) : sumOfTwo(target, a, u, b, v);
     k += 2;
   }
   return length2;
@@ -121,7 +128,10 @@ function sumOfTwo(target: Vector, a: number, u: Vector, b: number, v: Vector): n
   return length2;
 }
 
-function sumOfThree(target: Vector, a: number, u: Vector, b: number, v: Vector, c: number, w: Vector): number {
+type SumOfThree = typeof sumOfThree;
+
+/** target ← a·u + b·v + c·w. Gives its squared length, which an affine run does not read. */
+export function sumOfThree(target: Vector, a: number, u: Vector, b: number, v: Vector, c: number, w: Vector): number {
   let length2 = 0;
   for (let i = 0, length = target.length; i < length; i++) {
     const sum = a * u[i] + b * v[i] + c * w[i];

@@ -2,4 +2,4 @@
 
 export { addTransposed, multiply } from "./sparse";
 export { arnoldiOnStack } from "./stack";
-export { subtract } from "./vectors";
+export { subtract, sumOfThree } from "./vectors";
