@@ -58,6 +58,11 @@ export class Interpreter {
   private combine(into: number, from: number[], weights: ArrayLike<number>, first: number): void {
     const { exponents, terms, factors } = this;
     const target = this.vector(into);
+    if (from.length === 1 && weights[first] === 1) {
+      target.set(this.vectors[from[0]]);
+      exponents[into] = exponents[from[0]];
+      return;
+    }
     const exponent = this.affine ? 0 : this.exponentFor(from, weights, first);
     let count = 0;
     for (let k = 0; k < from.length; k++) {
