@@ -47,6 +47,9 @@ function pointSeconds(spec: Draft): number {
       return estimateSeconds(spec);
     case "fit":
       return 2 * estimateSeconds({ ...spec, methods: [...KEEPS_EVERY_STEP, ...Array(DEFAULT_RIVALS)] });
+    case "tune":
+      // As if its few hundred candidates were sampled; an exact mean costs less.
+      return 300 * estimateSeconds({ ...spec, methods: [spec.method] });
     case "spectrum":
       return positive(spec.instances, 8) * spectrumSeconds(draftOf(spec.problem));
     case "regret":

@@ -1,4 +1,4 @@
-// What the kernels that plant share; src/linear/tails has their f64 originals. Constant: THREADS.
+// What the kernels that plant share; src/math/linear/tails has their f64 originals. Constant: THREADS.
 // Needs wide.wgsl and linear/common.wgsl.
 
 const LN2 = 0.6931471805599453;

@@ -134,6 +134,8 @@ const wide = [
   ["grows", 6, long("operator", 6, 1e20, (_, j) => (j === 0 ? 1e30 : 0))],
   ["shrinks", 40, long("operator", 40, 0.9, (t, j) => (j === 0 ? 0.15 ** (t + 1) : 0))],
   ["shrinks beside an anchor", 40, program({ update: "x = x + 0.1^t*(x0 - x) - 0.95*F(x)" }, 40)],
+  // Seven steps that do nothing, and then ones that each gain over a digit.
+  ["drops all at once", 30, program({ update: "x = x - F(x)*min(1, floor(t/8))" }, 30)],
   ["shrinks under GMRES", 40, adaptive("operator", "residual", true)],
 ].map(([how, last, method]) =>
   check(`a curve that ${how} past the range of f32 matches the reference`, async (options) => {

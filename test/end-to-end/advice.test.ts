@@ -69,6 +69,22 @@ const NO_PROMISE = /$^./;
 
 const WARNINGS: Case[] = [
   [
+    "players that circle",
+    estimating,
+    { problem: wide, methods: ["alternating"], steps: 100 },
+    /negative momentum/,
+    [theExample],
+    DIVERGES,
+  ],
+  [
+    "a rule that diverges",
+    estimating,
+    { problem: disk, methods: [{ name: "rule", update: "x = x - 9*F(x)/L" }] },
+    /smaller steps/,
+    [using({ name: "rule", update: "x = x - F(x)/(9*L)" })],
+    DIVERGES,
+  ],
+  [
     "an edge",
     estimating,
     { problem: game, methods: ["average-case"] },

@@ -52,6 +52,8 @@ test("the scripts and specs in the docs run", async () => {
   const scripts = [
     "reference",
     "own-matrices",
+    "rules",
+    "tune",
     "fit",
     "solve",
     "spectra-and-sweeps",

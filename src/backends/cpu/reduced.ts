@@ -1,4 +1,4 @@
-/** The samplers of the reduced engine; `linear/reduced.ts` defines their matrices. */
+/** The samplers of the reduced engine; `linear/ensembles/reduced.ts` defines their matrices. */
 import type { BandedEnsemble, BidiagonalEnsemble, HessenbergEnsemble } from "../../math/linear/ensembles/ensemble.js";
 import { FORM, WORK } from "./kernels.js";
 import type { Machine } from "./machine.js";

@@ -29,7 +29,7 @@ afterAll(() => {
   dispose();
 });
 
-/** A long table in which every weight counts. */
+/** A method with full memory in which every weight counts. */
 function fitted(steps, on, step = 0.3) {
   const momenta = Array.from({ length: steps }, (_, t) =>
     Array.from({ length: t }, (_, j) => 0.2 * (-0.7) ** (t - 1 - j)),
@@ -39,7 +39,7 @@ function fitted(steps, on, step = 0.3) {
 
 const jobOf = async (spec) => (await planEstimate({ instances: 1, ...spec })).job;
 
-describe("long tables and adaptive methods", () => {
+describe("programs and adaptive methods", () => {
   const steps = 7;
   const methods = ["conjugate-gradient", "gmres", fitted(steps, "operator"), fitted(steps, "hamiltonian")];
 

@@ -54,19 +54,19 @@ test.each([
   },
 );
 
-test("consensus has the eigenvalues 1 − step·gamma·σ² ± i·step·σ (Mescheder and others, equation 10)", async () => {
+test("consensus has the eigenvalues 1 − step·gamma·σ² ± i·step·σ (Mescheder and others)", async () => {
   const rate = await rateOf(single(0.5), { name: "consensus", step: 0.4, gamma: 2 }, 100);
   expect(rate).toBeCloseTo(Math.hypot(1 - 0.4 * 2 * 0.25, 0.4 * 0.5), 12);
 });
 
-test("alternating steps without momentum neither converge nor diverge (Gidel and others, Table 1)", async () => {
+test("alternating steps without momentum neither converge nor diverge (Gidel and others)", async () => {
   const { worstCase } = (await run(square, "alternating", 1000)).dist2.theory;
   // ‖x‖² + ‖y‖² − step·xᵀMy is kept, and step·σ is at most ½.
   expect(Math.max(...worstCase)).toBeLessThan(((2 + 0.5) / (2 - 0.5)) * (1 + 1e-3));
   expect(Math.min(...worstCase)).toBeGreaterThan(1 - 1e-12);
 });
 
-test("with momentum β they have the largest root of (λ − 1)²(λ − β)² + step²σ²λ³ (Gidel and others, Proposition 1)", async () => {
+test("with momentum β they have the largest root of (λ − 1)²(λ − β)² + step²σ²λ³ (Gidel and others)", async () => {
   const [beta, step] = [-0.4, 0.9];
   const [sum, product] = [1 + beta, beta];
   const companion = [

@@ -1,4 +1,4 @@
-/** G = B Bᵀ for the banded factors of `linear/reduced.ts`. Formed in f32, it would lose its small eigenvalues. */
+/** G = B Bᵀ for the banded factors of `linear/ensembles/reduced.ts`. Formed in f32, it would lose its small eigenvalues. */
 import type { BandedEnsemble, BidiagonalEnsemble } from "../../../math/linear/ensembles/ensemble.js";
 import type { Machine } from "../machine.js";
 import { chiDrawer, normalDrawer } from "./draws.js";

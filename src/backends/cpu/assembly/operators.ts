@@ -89,6 +89,13 @@ export function reachedBy(row: usize, onHamiltonian: bool): usize {
 /** The sums that evaluations have measured, lane by lane: ‖e‖², then ‖F‖². */
 export const MEASURED: usize = memory.data(32, 16);
 
+/** A program turns this off for a call that it does not record. */
+export let isMeasuring = true;
+
+export function setMeasuring(measures: bool): void {
+  isMeasuring = measures;
+}
+
 export function clearMeasured(): void {
   v128.store(MEASURED, splat(0));
   v128.store(MEASURED, splat(0), 16);
@@ -146,7 +153,7 @@ function evaluateGame(x: usize, g: usize, count: usize, isBanded: bool): void {
 function evaluateGram(x: usize, g: usize, count: usize, onHamiltonian: bool, isBanded: bool): void {
   if (onHamiltonian) {
     product(x, g, count, isBanded, false);
-    measure(dot(x, x, count), dot(x, g, count));
+    if (isMeasuring) measure(dot(x, x, count), dot(x, g, count));
   } else {
     evaluateGame(x, g, count, isBanded);
   }
@@ -157,7 +164,7 @@ function evaluateSymmetric(x: usize, g: usize, count: usize, onHamiltonian: bool
   product(x, image, count, false, false);
   v128.store(image + V * count, splat(0));
   if (onHamiltonian) product(image, g, count, false, false);
-  measure(dot(x, x, count), dot(image, image, count));
+  if (isMeasuring) measure(dot(x, x, count), dot(image, image, count));
 }
 
 function evaluateNormal(x: usize, g: usize, onHamiltonian: bool): void {
@@ -183,7 +190,7 @@ function evaluateDense(x: usize, g: usize, count: usize, onHamiltonian: bool): v
   const image = onHamiltonian ? imageAddress() : g;
   multiplyDense(data, length, form === HESSENBERG, x, image, count);
   if (onHamiltonian) multiplyTransposed(data, length, form === HESSENBERG, image, g);
-  measure(across(dot(x, x, count)), across(dot(image, image, count)));
+  if (isMeasuring) measure(across(dot(x, x, count)), across(dot(image, image, count)));
   if (idleRows > 0) memory.fill(g + V * length - 4 * idleRows, 0, 4 * idleRows);
 }
 

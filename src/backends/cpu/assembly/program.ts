@@ -12,6 +12,7 @@ import {
   PLAYERS,
   pieceLength,
   reachedBy,
+  setMeasuring,
   start,
   stateBytes,
 } from "./operators";
@@ -153,8 +154,8 @@ export function runProgram(
     const step = load<i32>(turn, 8);
     reachedBytes = V * count;
     clearMeasured();
-    if (form === PLAYERS)
-      evaluatePlayers(states + bytes * argument, states + bytes * product, count, operator, step >= 0);
+    setMeasuring(step >= 0);
+    if (form === PLAYERS) evaluatePlayers(states + bytes * argument, states + bytes * product, count, operator);
     else evaluate(states + bytes * argument, states + bytes * product, count, operator === H);
     // Operators have a norm of about 1.
     const magnitude = v128.load(scaleOf(argument));

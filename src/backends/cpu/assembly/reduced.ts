@@ -1,4 +1,4 @@
-/** Samples the matrices of `linear/reduced.ts`. */
+/** Samples the matrices of `linear/ensembles/reduced.ts`. */
 import { prepareChis, storeChi } from "./chi";
 import { drawAcross, putInOrder, wordsSingle } from "./random";
 import { mad, mul, splat, V } from "./simd";
