@@ -6,7 +6,6 @@ import { cpuName, openCpu } from "./cpu/index.js";
 import { stopIdleWorkers } from "./cpu/pool.js";
 import { openReference, REFERENCE_NAME } from "./reference/index.js";
 import { borrowDevice, type DeviceLease, leaseDevice, releaseSharedDevice } from "./webgpu/device.js";
-import { openWebGpu } from "./webgpu/index.js";
 
 export interface BackendChoice {
   /** `auto` (the default) takes a real GPU, else the CPU. A back end that is named is used or refused. */
@@ -27,6 +26,17 @@ export async function openBackend(
   if (backend === "webgpu") return openWebGpu(job, await leaseDevice({ software: true }));
   const lease = await realGpu();
   return lease ? openWebGpu(job, lease) : openCpu(job, threads);
+}
+
+/** The shaders load on demand: a page or a command that runs on the CPU does without them. */
+async function openWebGpu(job: AnyJob, lease: DeviceLease): Promise<OpenBackend> {
+  try {
+    const { openRunner } = await import("./webgpu/index.js");
+    return { backend: "webgpu", device: lease.name, runner: await openRunner(job, lease) };
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
 }
 
 async function realGpu(): Promise<DeviceLease | undefined> {

@@ -137,6 +137,11 @@ test("a job is large by any of its counts, and an example is not", () => {
     expect(secondsFor(spec), JSON.stringify(spec)).toBeLessThan(30);
 });
 
+function expectLightLoad() {
+  const gzipped = [...served.values()].reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
+  expect(gzipped, "what the first screen loads").toBeLessThan(400_000);
+}
+
 describe("without WebGPU", () => {
   inChromium(false);
 
@@ -147,8 +152,7 @@ describe("without WebGPU", () => {
     expect(await text(".status")).toMatch(/CPU workers \(no GPU\)\s+[\d,]+ .*instances.*, [\d,]+ a second/);
     await page.waitForSelector("#second svg");
     expect([...served.keys()]).toContain(`/${FOLDER}worker.js`);
-    const gzipped = [...served.values()].reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
-    expect(gzipped, "what the first screen loads").toBeLessThan(400_000);
+    expectLightLoad();
     await field("Problem").selectOption("disk");
     await settles("done");
   });
@@ -381,11 +385,13 @@ describe("with WebGPU", () => {
   inChromium(true);
 
   test("it runs the shaders, with the spectrum beside them, and gets the reference's numbers", async () => {
+    served.clear();
     await open(hashOf(SMALL, "&backend=webgpu"));
     const { methods } = await shownResult();
     expect(await page.getAttribute("[data-status]", "data-backend")).toBe("webgpu");
     expect(await text("#backend")).toBe("WebGPU");
     await page.waitForSelector("#second svg");
+    expectLightLoad();
     const plain = (await run(SMALL, { backend: "reference" })).methods[0].dist2.mean;
     for (const [t, mean] of plain.entries())
       assertClose(methods[0].dist2.mean[t], mean, curveTolerance({}, t), `step ${t}`);

@@ -11,10 +11,12 @@ export function cpuName(threads = coreCount()): string {
   return `${processorName()}, ${threads} thread${threads === 1 ? "" : "s"}`;
 }
 
-export function openCpu(job: AnyJob, threads = coreCount()): OpenBackend {
+export async function openCpu(job: AnyJob, threads = coreCount()): Promise<OpenBackend> {
+  // Like the shaders, the kernels load on demand.
+  const { default: script } = await import("../../../build/worker.js?raw");
   const free: PooledWorker[] = [];
   function onWorker<T>(work: (worker: PooledWorker) => Promise<T>): Promise<T> {
-    const worker = free.pop() ?? PooledWorker.take();
+    const worker = free.pop() ?? PooledWorker.take(script);
     return work(worker).finally(() => free.push(worker));
   }
   const run: Runner["run"] = (range, signal, use, leading) =>

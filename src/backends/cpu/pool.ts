@@ -1,6 +1,5 @@
 /** Worker threads, kept between runs. An idle one does not keep the process alive. */
 import { startThread } from "#threads";
-import workerScript from "../../../build/worker.js?raw";
 import { BackendError, Fault, InputError } from "../../base/errors.js";
 import type { Thread } from "../../base/threads/thread.js";
 import type { Range } from "../../math/job.js";
@@ -17,8 +16,8 @@ export class PooledWorker {
   private settle?: (reply: Reply) => void;
   private stopped = false;
 
-  constructor() {
-    this.thread = startThread(workerScript, {
+  constructor(script: string) {
+    this.thread = startThread(script, {
       message: (reply) => this.settle?.(reply as Reply),
       failure: ({ message }) => this.stop(message),
     });
@@ -61,8 +60,8 @@ export class PooledWorker {
     return reply.answer as Answers[Wanted];
   }
 
-  static take(): PooledWorker {
-    const [worker = new PooledWorker()] = idle;
+  static take(script: string): PooledWorker {
+    const [worker = new PooledWorker(script)] = idle;
     idle.delete(worker);
     worker.thread.keepAlive(true);
     return worker;

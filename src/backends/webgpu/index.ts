@@ -4,7 +4,7 @@ import type { Range } from "../../math/job.js";
 import type { PlantedJob } from "../../math/linear/job.js";
 import { type Summary, SummaryTotal } from "../../math/statistics/summary.js";
 import { plusWeighted, type WeightedSums } from "../../math/statistics/weighted.js";
-import { type AnyJob, type OpenBackend, plantedJobsOf } from "../backend.js";
+import { type AnyJob, plantedJobsOf } from "../backend.js";
 import type { Leading, Runner, UseSummary } from "../runner.js";
 import { type Budget, budgetOf } from "./batch.js";
 import { Batcher } from "./batcher.js";
@@ -21,15 +21,6 @@ import { openWeigher, type Weigher } from "./weigher.js";
 const HARDWARE_PACE = { speed: 2e10, instances: 256, threads: 2 ** 17, cellWork: 2e4 };
 const SOFTWARE_PACE = { speed: 1e8, instances: 2, threads: 8, cellWork: 2e4 };
 
-export async function openWebGpu(job: AnyJob, lease: DeviceLease): Promise<OpenBackend> {
-  try {
-    return { backend: "webgpu", device: lease.name, runner: await openRunner(job, lease) };
-  } catch (error) {
-    lease.release();
-    throw error;
-  }
-}
-
 function programFor(device: GPUDevice, job: AnyJob, budget: Budget): Promise<Program> {
   if (job.task === "estimate") return linearProgram(device, job);
   return job.task === "krylov" ? krylovProgram(device, job) : onlineProgram(device, job, budget);
@@ -45,7 +36,7 @@ async function openPlanted(
   return { batcher: new Batcher(device, budget, { ...program, footprints }, job.cells), read };
 }
 
-async function openRunner(job: AnyJob, lease: DeviceLease): Promise<Runner> {
+export async function openRunner(job: AnyJob, lease: DeviceLease): Promise<Runner> {
   const { device, software } = lease;
   const budget = budgetOf(lease);
   const [program, reduce, ...planted] = await Promise.all([

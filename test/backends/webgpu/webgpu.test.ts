@@ -4,7 +4,7 @@ import { openCpu } from "../../../src/backends/cpu/index.js";
 import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
 import { adaptBudget, Batch, budgetOf } from "../../../src/backends/webgpu/batch.js";
 import { borrowDevice, leaseDevice } from "../../../src/backends/webgpu/device.js";
-import { openWebGpu } from "../../../src/backends/webgpu/index.js";
+import { openRunner } from "../../../src/backends/webgpu/index.js";
 import { bandedRoute } from "../../../src/backends/webgpu/linear/banded.js";
 import { openStepper } from "../../../src/backends/webgpu/linear/steps.js";
 import { pipelineOf } from "../../../src/backends/webgpu/pipelines.js";
@@ -86,14 +86,14 @@ describe("at the default limits", () => {
   async function expectLastInstanceAsOnCpu(problem, count) {
     const { job } = await planEstimate({ ...SMALL, problem });
     let first = 2 ** 32;
-    let cpu = await runWhole(openCpu(job), job, { first, count });
+    let cpu = await runWhole(await openCpu(job), job, { first, count });
     while (cpu.worst !== first + count - 1) {
       first = cpu.worst - count + 1;
-      cpu = await runWhole(openCpu(job), job, { first, count });
+      cpu = await runWhole(await openCpu(job), job, { first, count });
     }
     // A software adapter's budget of work would keep batches far below the limits, so this takes a real GPU's.
-    const gpu = await openWebGpu(job, { ...borrowDevice(device), software: false });
-    const ours = await runWhole(gpu, job, { first, count });
+    const runner = await openRunner(job, { ...borrowDevice(device), software: false });
+    const ours = await runWhole({ runner }, job, { first, count });
     expect([ours.count, ours.worst]).toEqual([count, first + count - 1]);
     assertClose(ours.max, cpu.max, tolerance(1), "the last instance");
     assertClose(ours.mean, cpu.mean, tolerance(1), "the mean");
@@ -131,7 +131,7 @@ describe("at the default limits", () => {
     await stepper.run(batch, range, values, await route.sample(batch, range));
     const ours = (await readValues(batch, values, job.cells, range))[CELL];
     batch.destroy();
-    assertClose(ours, (await runWhole(openCpu(job), job, range)).max, tolerance(1), "dist² at step 1");
+    assertClose(ours, (await runWhole(await openCpu(job), job, range)).max, tolerance(1), "dist² at step 1");
   });
 
   test("the largest Hessenberg matrix matches the CPU", async () => {

@@ -3,7 +3,7 @@ import { assume, defineMethod, stepSize, tuning } from "./method.js";
 
 /**
  * Lorraine, Acuna, Vicol and Duvenaud, "Complex momentum for optimization in games" (2022). The buffer re + i·im is
- * multiplied by momentum·e^(i·angle), and its real part moves the point. The default angle is the paper's.
+ * multiplied by momentum·e^(i·angle), and its real part moves the point.
  */
 export const complexMomentum = defineMethod(
   {
