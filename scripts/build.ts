@@ -21,6 +21,14 @@ const withDecorators = (name: string): Promise<string | null> =>
     () => null,
   );
 
+/**
+ * Kernels inline a loop with constant flags, to get a copy for each case. Binaryen would merge the copies again before it
+ * sees the constants, and leave one loop that branches on them.
+ */
+const specialise = {
+  afterCompile: (module) => module.runPasses(["precompute-propagate", "vacuum"]),
+} as asc.Transform;
+
 async function compile(source: string, outFile: string): Promise<void> {
   const { error } = await asc.main(
     [
@@ -31,7 +39,7 @@ async function compile(source: string, outFile: string): Promise<void> {
       ...["--optimizeLevel", "3", "--shrinkLevel", "0", "--noAssert"],
       ...["--disableWarning", "112", "--disableWarning", "201"],
     ],
-    { readFile: withDecorators, stderr: process.stderr },
+    { readFile: withDecorators, transforms: [specialise], stderr: process.stderr },
   );
   if (error) throw error;
 }
