@@ -18,7 +18,7 @@ import {
 } from "./operators";
 import { evaluatePlayers } from "./players";
 import { NEVER, recordHalting, recordStep } from "./record";
-import { across, clamp, flushed, mad, mul, powerOfTwo, SMALL, splat, V } from "./simd";
+import { across, add, clamp, flushed, mad, mul, powerOfTwo, SMALL, splat, V } from "./simd";
 
 const RECORD_BYTES: usize = 16;
 const H = 1;
@@ -78,7 +78,43 @@ function pass(target: usize, factor: v128, from: usize, term: usize, more: i32, 
   const w = more > 2 ? stateOf(term + 2 * RECORD_BYTES) : 0;
   let length2 = splat(0);
   for (let piece: usize = 0; piece < bytes; piece += pieceBytes) {
-    for (let at = piece, end = piece + reachedBytes; at < end; at += V) {
+    const end = piece + reachedBytes;
+    let at = piece;
+    // Four entries at a time share their addresses, which cost as much as the arithmetic.
+    for (; at + 3 * V < end; at += 4 * V) {
+      let s0 = mul(factor, v128.load(from + at));
+      let s1 = mul(factor, v128.load(from + at, 16));
+      let s2 = mul(factor, v128.load(from + at, 32));
+      let s3 = mul(factor, v128.load(from + at, 48));
+      if (more > 0) {
+        s0 = mad(s0, a, v128.load(u + at));
+        s1 = mad(s1, a, v128.load(u + at, 16));
+        s2 = mad(s2, a, v128.load(u + at, 32));
+        s3 = mad(s3, a, v128.load(u + at, 48));
+      }
+      if (more > 1) {
+        s0 = mad(s0, b, v128.load(v + at));
+        s1 = mad(s1, b, v128.load(v + at, 16));
+        s2 = mad(s2, b, v128.load(v + at, 32));
+        s3 = mad(s3, b, v128.load(v + at, 48));
+      }
+      if (more > 2) {
+        s0 = mad(s0, c, v128.load(w + at));
+        s1 = mad(s1, c, v128.load(w + at, 16));
+        s2 = mad(s2, c, v128.load(w + at, 32));
+        s3 = mad(s3, c, v128.load(w + at, 48));
+      }
+      s0 = flushed(s0, small);
+      s1 = flushed(s1, small);
+      s2 = flushed(s2, small);
+      s3 = flushed(s3, small);
+      v128.store(target + at, s0);
+      v128.store(target + at, s1, 16);
+      v128.store(target + at, s2, 32);
+      v128.store(target + at, s3, 48);
+      length2 = add(length2, add(mad(mul(s0, s0), s1, s1), mad(mul(s2, s2), s3, s3)));
+    }
+    for (; at < end; at += V) {
       let sum = mul(factor, v128.load(from + at));
       if (more > 0) sum = mad(sum, a, v128.load(u + at));
       if (more > 1) sum = mad(sum, b, v128.load(v + at));

@@ -121,7 +121,7 @@ function sweep(operation: Operation, step: Step, start: usize, bytes: usize, isS
     a += aStep;
     b += bStep;
   }
-  // Two short tridiagonals of dependent operations overlap better than one long one.
+  // Two short chains of dependent operations overlap better than one long one.
   if (!isSlow && (operation === Operation.Sin || operation === Operation.Cos)) {
     for (let at = into; at < end; at += V) v128.store(at, nearSin(v128.load(at)));
   }
