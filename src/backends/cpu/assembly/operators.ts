@@ -89,13 +89,6 @@ export function reachedBy(row: usize, onHamiltonian: bool): usize {
 /** The sums that evaluations have measured, lane by lane: ‖e‖², then ‖F‖². */
 export const MEASURED: usize = memory.data(32, 16);
 
-/** A program turns this off for a call that it does not record. */
-export let isMeasuring = true;
-
-export function setMeasuring(measures: bool): void {
-  isMeasuring = measures;
-}
-
 export function clearMeasured(): void {
   v128.store(MEASURED, splat(0));
   v128.store(MEASURED, splat(0), 16);
@@ -150,21 +143,21 @@ function evaluateGame(x: usize, g: usize, count: usize, isBanded: bool): void {
 }
 
 // @inline
-function evaluateGram(x: usize, g: usize, count: usize, onHamiltonian: bool, isBanded: bool): void {
+function evaluateGram(x: usize, g: usize, count: usize, onHamiltonian: bool, isBanded: bool, isMeasured: bool): void {
   if (onHamiltonian) {
     product(x, g, count, isBanded, false);
-    if (isMeasuring) measure(dot(x, x, count), dot(x, g, count));
+    if (isMeasured) measure(dot(x, x, count), dot(x, g, count));
   } else {
     evaluateGame(x, g, count, isBanded);
   }
 }
 
-function evaluateSymmetric(x: usize, g: usize, count: usize, onHamiltonian: bool): void {
+function evaluateSymmetric(x: usize, g: usize, count: usize, onHamiltonian: bool, isMeasured: bool): void {
   const image = onHamiltonian ? imageAddress() : g;
   product(x, image, count, false, false);
   v128.store(image + V * count, splat(0));
   if (onHamiltonian) product(image, g, count, false, false);
-  if (isMeasuring) measure(dot(x, x, count), dot(image, image, count));
+  if (isMeasured) measure(dot(x, x, count), dot(image, image, count));
 }
 
 function evaluateNormal(x: usize, g: usize, onHamiltonian: bool): void {
@@ -186,26 +179,26 @@ function evaluateNormal(x: usize, g: usize, onHamiltonian: bool): void {
   measure(dist2, residual2);
 }
 
-function evaluateDense(x: usize, g: usize, count: usize, onHamiltonian: bool): void {
+function evaluateDense(x: usize, g: usize, count: usize, onHamiltonian: bool, isMeasured: bool): void {
   const image = onHamiltonian ? imageAddress() : g;
   multiplyDense(data, length, form === HESSENBERG, x, image, count);
   if (onHamiltonian) multiplyTransposed(data, length, form === HESSENBERG, image, g);
-  if (isMeasuring) measure(across(dot(x, x, count)), across(dot(image, image, count)));
+  if (isMeasured) measure(across(dot(x, x, count)), across(dot(image, image, count)));
   if (idleRows > 0) memory.fill(g + V * length - 4 * idleRows, 0, 4 * idleRows);
 }
 
-/** Writes the direction at x to g, and measures x. `moves.ts` fuses the commonest cases with a table's move. */
-export function evaluate(x: usize, g: usize, count: usize, onHamiltonian: bool): void {
+/** Writes the direction at x to g, and measures x where asked. `moves.ts` fuses the commonest cases with a table's move. */
+export function evaluate(x: usize, g: usize, count: usize, onHamiltonian: bool, isMeasured: bool = true): void {
   if (form === TRIDIAGONAL) {
-    evaluateGram(x, g, count, onHamiltonian, false);
+    evaluateGram(x, g, count, onHamiltonian, false, isMeasured);
   } else if (form === BANDED) {
     for (let at: usize = 0; at < V * length; at += (V * length) / 2)
-      evaluateGram(x + at, g + at, count, onHamiltonian, true);
+      evaluateGram(x + at, g + at, count, onHamiltonian, true, isMeasured);
   } else if (form === SYMMETRIC) {
-    evaluateSymmetric(x, g, count, onHamiltonian);
+    evaluateSymmetric(x, g, count, onHamiltonian, isMeasured);
   } else if (form === NORMAL) {
     evaluateNormal(x, g, onHamiltonian);
   } else {
-    evaluateDense(x, g, count, onHamiltonian);
+    evaluateDense(x, g, count, onHamiltonian, isMeasured);
   }
 }

@@ -1,5 +1,5 @@
 /** A game in which the players move one at a time, as `linear/players.ts` describes it in f64. */
-import { data, isMeasuring, measure, pieceLength, product } from "./operators";
+import { data, measure, pieceLength, product } from "./operators";
 import { add, dot, flushed, mad, mul, SMALL, splat, sub, V } from "./simd";
 
 const F1 = 2;
@@ -8,7 +8,7 @@ const F2 = 3;
 const ROW_BYTES: usize = 3 * V;
 
 /** The state is e₁, e₂, r₁ and r₂. */
-export function evaluatePlayers(x: usize, g: usize, count: usize, operator: i32): void {
+export function evaluatePlayers(x: usize, g: usize, count: usize, operator: i32, isMeasured: bool): void {
   const piece = V * pieceLength();
   for (let player: usize = 0; player < 2; player++) {
     const own = piece * player;
@@ -21,7 +21,7 @@ export function evaluatePlayers(x: usize, g: usize, count: usize, operator: i32)
       memory.copy(g + own, x + 2 * piece + own, piece);
       product(x + other, g + 2 * piece + other, count, true, true);
     }
-    if (isMeasuring) measure(dot(x + own, x + own, count), dot(x + 2 * piece + own, x + 2 * piece + own, count));
+    if (isMeasured) measure(dot(x + own, x + own, count), dot(x + 2 * piece + own, x + 2 * piece + own, count));
   }
 }
 

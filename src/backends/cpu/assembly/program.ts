@@ -12,7 +12,6 @@ import {
   PLAYERS,
   pieceLength,
   reachedBy,
-  setMeasuring,
   start,
   stateBytes,
 } from "./operators";
@@ -190,9 +189,9 @@ export function runProgram(
     const step = load<i32>(turn, 8);
     reachedBytes = V * count;
     clearMeasured();
-    setMeasuring(step >= 0);
-    if (form === PLAYERS) evaluatePlayers(states + bytes * argument, states + bytes * product, count, operator);
-    else evaluate(states + bytes * argument, states + bytes * product, count, operator === H);
+    if (form === PLAYERS)
+      evaluatePlayers(states + bytes * argument, states + bytes * product, count, operator, step >= 0);
+    else evaluate(states + bytes * argument, states + bytes * product, count, operator === H, step >= 0);
     // Operators have a norm of about 1.
     const magnitude = v128.load(scaleOf(argument));
     const stored = v128.load(scaleOf(argument), 16);
