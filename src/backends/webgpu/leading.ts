@@ -13,7 +13,7 @@ export function leadingReader(device: GPUDevice, wanted: number): ReadCells<Floa
     if (count === 0) return [];
     const leading = batch.storage(VALUE_BYTES * cells * count);
     await batch.dispatch({
-      pipeline: await pipelineOf(device, [wideSource, leadingSource], { THREADS }),
+      pipeline: await pipelineOf(device, "leading", [wideSource, leadingSource], { THREADS }),
       params: Uint32Array.of(range.count, cells),
       buffers: { 1: values, 2: leading },
       workgroups: [Math.ceil(cells / THREADS), count],

@@ -9,9 +9,13 @@ const MARKED_LOOP = /^( *)for \(var (\w+) = 0u; \2 < (\w+); \2\+\+\) \{ \/\/ unr
 
 const caches = new WeakMap<GPUDevice, Map<string, Promise<GPUComputePipeline>>>();
 
-/** The pipeline for `main` in some WGSL sources. Constants go in as text, since an override cannot size most arrays. */
+/**
+ * The pipeline for `main` in some WGSL sources. Constants go in as text, since an override cannot size most arrays.
+ * @param label Names the kernel in a driver's errors and in profilers.
+ */
 export function pipelineOf(
   device: GPUDevice,
+  label: string,
   sources: string[],
   constants: Constants = {},
 ): Promise<GPUComputePipeline> {
@@ -22,7 +26,7 @@ export function pipelineOf(
   caches.set(device, cache);
   let pipeline = cache.get(code);
   if (!pipeline) {
-    pipeline = compile(device, code);
+    pipeline = compile(device, label, code);
     cache.set(code, pipeline);
     pipeline.catch(() => cache.delete(code));
   }
@@ -36,12 +40,12 @@ function unroll(source: string, constants: Constants): string {
   );
 }
 
-async function compile(device: GPUDevice, code: string): Promise<GPUComputePipeline> {
+async function compile(device: GPUDevice, label: string, code: string): Promise<GPUComputePipeline> {
   try {
-    const [module, failure] = scoped(device, () => device.createShaderModule({ code }));
+    const [module, failure] = scoped(device, () => device.createShaderModule({ label, code }));
     const reason = await failure;
     if (reason) throw new Error(reason);
-    return await device.createComputePipelineAsync({ layout: "auto", compute: { module, entryPoint: "main" } });
+    return await device.createComputePipelineAsync({ label, layout: "auto", compute: { module, entryPoint: "main" } });
   } catch (error) {
     throw gpuError((await lossOf(device)) ?? messageOf(error), error);
   }

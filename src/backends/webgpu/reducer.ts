@@ -79,7 +79,7 @@ export async function openReducer(device: GPUDevice, software = false): Promise<
   const compile = (shared: string[], runs: string[], constants: Constants): Promise<GPUComputePipeline[]> =>
     Promise.all(
       runs.map((run) =>
-        pipelineOf(device, [wideSource, placesSource, ...shared, run], { OCTAVES, MAX_KEY, ...constants }),
+        pipelineOf(device, "reduce", [wideSource, placesSource, ...shared, run], { OCTAVES, MAX_KEY, ...constants }),
       ),
     );
   const windowed = await compile([windowsSource], [surveySource, binsSource], shape);

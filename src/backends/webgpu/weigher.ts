@@ -21,7 +21,12 @@ export interface Weigher {
 }
 
 export async function openWeigher(device: GPUDevice, { weighed, rareWeight }: PlantedJob): Promise<Weigher> {
-  const pipeline = await pipelineOf(device, [wideSource, weightedSource], { THREADS, STRIPE, LIMB_BITS, NO_TERMS });
+  const pipeline = await pipelineOf(device, "weighted", [wideSource, weightedSource], {
+    THREADS,
+    STRIPE,
+    LIMB_BITS,
+    NO_TERMS,
+  });
   const stripeBytes = 4 * STRUCT.length * QUANTITY.length * weighed;
   const read: Weigher["read"] = async (batch, values, _cells, range) => {
     const stripes = Math.ceil(range.count / STRIPE);

@@ -301,7 +301,7 @@ test.each([
   ["243f6a88 85a308d3 13198a2e 03707344", "a4093822 299f31d0 082efa98 ec4e6c89", "4aa71d8f 734738c2 431fc6a8 ae6debf1"],
 ])("the shader's Threefry of counter %s gives the published vector", async (counter, key, expected) => {
   const words = (text) => Uint32Array.from(text.split(" "), (word) => Number.parseInt(word, 16));
-  const pipeline = await pipelineOf(device, [
+  const pipeline = await pipelineOf(device, "test", [
     randomSource,
     `@group(0) @binding(0) var<uniform> given: array<vec4u, 2>;
      @group(0) @binding(1) var<storage, read_write> answer: vec4u;

@@ -20,7 +20,9 @@ const BLOCK_WORK = 32 * DRAW_WORK;
 export async function bandedRoute(device: GPUDevice, job: LinearJob): Promise<Route> {
   const across = blocksIn(job.ensemble.size);
   const footprint = { bytes: 3 * BLOCK_BYTES * across, work: BLOCK_WORK * across, workgroups: across / MAX_THREADS };
-  const pipeline = await linearPipeline(device, job.ensemble, [chiSource, bandsSource], { THREADS: MAX_THREADS });
+  const pipeline = await linearPipeline(device, "bands", job.ensemble, [chiSource, bandsSource], {
+    THREADS: MAX_THREADS,
+  });
 
   async function sample(batch: Batch, range: Range): Promise<GPUBuffer> {
     const bands = batch.storage(footprint.bytes * range.count);

@@ -33,7 +33,9 @@ export async function sampledMatrices(device: GPUDevice, job: LinearJob, spareBy
     work: 16 * DRAW_WORK * tiles,
     workgroups: tiles / MAX_THREADS,
   };
-  const pipeline = await linearPipeline(device, ensemble, [chiSource, sampleSource], { THREADS: MAX_THREADS });
+  const pipeline = await linearPipeline(device, "sample", ensemble, [chiSource, sampleSource], {
+    THREADS: MAX_THREADS,
+  });
 
   async function sample(batch: Batch, range: Range): Promise<GPUBuffer> {
     const matrices = batch.storage(footprint.bytes * range.count);

@@ -56,6 +56,7 @@ export async function openFrame(
   const OWNED = Math.ceil(blocks / LANES);
   const pipeline = await linearPipeline(
     device,
+    "steps",
     ensemble,
     [wideSource, ...team.sources, ...mode, ...sources, frameSource, ...kernel],
     { ...constants, ...team.constants, ...kernelConstants, OWNED, HAMILTONIAN: on === "hamiltonian" },

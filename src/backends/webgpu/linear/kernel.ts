@@ -38,6 +38,7 @@ export function samplesOf(ensemble: Ensemble): number {
 
 export function linearPipeline(
   device: GPUDevice,
+  label: string,
   ensemble: Ensemble,
   sources: string[],
   constants: Constants,
@@ -47,7 +48,7 @@ export function linearPipeline(
     HESSENBERG: ensemble.form === "hessenberg",
     COPIES: copiesOf(ensemble),
   };
-  return pipelineOf(device, [randomSource, commonSource, ...sources], { ...law, ...constants });
+  return pipelineOf(device, label, [randomSource, commonSource, ...sources], { ...law, ...constants });
 }
 
 export interface Settings {

@@ -36,7 +36,7 @@ export async function stripedProduct(device: GPUDevice, job: LinearJob): Promise
   const STRIPE = Math.ceil(down / STRIPES);
   const [matrices, pipeline] = await Promise.all([
     sampledMatrices(device, job),
-    linearPipeline(device, job.ensemble, [...sources, stripesSource], { ...constants, STRIPE, STRIPES }),
+    linearPipeline(device, "stripes", job.ensemble, [...sources, stripesSource], { ...constants, STRIPE, STRIPES }),
   ]);
   const stripeWork = STRIPE * (4 * 16 * across + 8 * sumWork);
   const footprint = { bytes: 0, work: STRIPES * stripeWork, workgroups: STRIPES / constants.GROUP };
@@ -62,7 +62,7 @@ export async function lanczosTridiagonals(
   const { matrices, stripes } = product;
   const across = blocksIn(job.ensemble.size);
   const { sources, constants } = rowTeam(device, across);
-  const pipeline = await linearPipeline(device, job.ensemble, [...sources, lanczosSource], {
+  const pipeline = await linearPipeline(device, "lanczos", job.ensemble, [...sources, lanczosSource], {
     ...constants,
     STRIPES: stripes,
   });

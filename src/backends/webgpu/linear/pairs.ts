@@ -12,7 +12,7 @@ const PAIR_WORK = 50;
 
 /** It must run after the methods. */
 export async function openPairs(device: GPUDevice, { pairs, cells }: LinearJob): Promise<Stepper> {
-  const pipeline = await pipelineOf(device, [wideSource, pairsSource], { THREADS: MAX_THREADS, OCTAVES });
+  const pipeline = await pipelineOf(device, "pairs", [wideSource, pairsSource], { THREADS: MAX_THREADS, OCTAVES });
   const compared = Uint32Array.from(pairs.flat());
   const footprint = { bytes: 0, work: PAIR_WORK * pairs.length, workgroups: pairs.length / MAX_THREADS };
   return {

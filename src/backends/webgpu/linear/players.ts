@@ -38,7 +38,7 @@ export async function playersRoute(
 ): Promise<Route> {
   const { form, size } = job.ensemble;
   const sources = [...(SOURCES[form] as string[]), rowSource, rootsSource];
-  const pipeline = await linearPipeline(device, job.ensemble, sources, { THREADS, FIRST_PLAYER });
+  const pipeline = await linearPipeline(device, "roots", job.ensemble, sources, { THREADS, FIRST_PLAYER });
   const terms = rootTerms("f32");
   const bytes = 2 * ROW_BYTES * 4 * blocksIn(size);
   const turnWork = 2 * ROW_WORK * size;

@@ -57,7 +57,7 @@ export async function householderRoute(device: GPUDevice, job: LinearJob): Promi
   const lanes = 4 * BLOCKS;
   const team = exactTeam(device, lanes);
   const { GROUP } = team.constants;
-  const pipeline = await linearPipeline(device, job.ensemble, [...team.sources, householderSource], {
+  const pipeline = await linearPipeline(device, "householder", job.ensemble, [...team.sources, householderSource], {
     ...team.constants,
     BLOCKS,
   });

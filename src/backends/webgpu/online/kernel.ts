@@ -103,14 +103,19 @@ export async function openKernel(device: GPUDevice, players: Player[]): Promise<
   }
 
   const THREADS = lanes > 1 ? lanes : SOLO_THREADS;
-  const pipeline = await pipelineOf(device, [...sources, alone ? regretSource : equilibriumSource], {
-    ...SHARED_CONSTANTS,
-    ...constants,
-    THREADS,
-    LANES: lanes,
-    SLOTS: slots,
-    IN_REGISTERS: slots <= REGISTER_SLOTS,
-  });
+  const pipeline = await pipelineOf(
+    device,
+    alone ? "regret" : "equilibrium",
+    [...sources, alone ? regretSource : equilibriumSource],
+    {
+      ...SHARED_CONSTANTS,
+      ...constants,
+      THREADS,
+      LANES: lanes,
+      SLOTS: slots,
+      IN_REGISTERS: slots <= REGISTER_SLOTS,
+    },
+  );
   const guessWork = bound.losses.length > players.length ? roundWork({ ...players[0], ...bound.losses[1] }) : 0;
   return {
     ...bound,

@@ -40,7 +40,7 @@ export async function openKernel(
   constants: Constants = {},
 ): Promise<Kernel> {
   const all = [wideSource, chiSource, commonSource, ...sources];
-  const pipeline = await linearPipeline(device, job.ensemble, all, { ...constants, THREADS });
+  const pipeline = await linearPipeline(device, "plant", job.ensemble, all, { ...constants, THREADS });
   return {
     footprint: { bytes: shape.bytes ?? 0, work: shape.threads * shape.work, workgroups: shape.threads / THREADS },
     run(batch, range, buffers, settings = {}): Promise<void> {
