@@ -17,7 +17,9 @@ export interface Runner {
   grain: number;
   /** A cautious guess at the multiply-adds a second of one slot. */
   speed: number;
-  /** @param leading How many instances' own values `use` wants. It gets fewer if a batch holds fewer, and none in f64. */
+  /** Where long ranges are cheaper: how long one may take if no progress and no checkpoint waits for it. */
+  unwatchedSeconds?: number;
+  /** @param leading How many instances' own values `use` wants. It may get fewer, and gets none in f64. */
   run(range: Range, signal: AbortSignal, use: UseSummary, leading?: number): Promise<void>;
   /** The cells themselves, instance by instance, for a job whose values all fit in f32. */
   values(range: Range, signal: AbortSignal): Promise<Float32Array | Float64Array>;

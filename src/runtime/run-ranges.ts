@@ -6,7 +6,7 @@ import { plantedRange } from "../math/linear/job.js";
 import { emptySummary } from "../math/statistics/summary.js";
 import { joinedWeighted, type WeightedSums } from "../math/statistics/weighted.js";
 import type { Options } from "./options.js";
-import { schedule } from "./scheduler.js";
+import { type ScheduleOptions, schedule } from "./scheduler.js";
 import { type Placement, Supervisor } from "./supervisor.js";
 import { type Execution, type Source, Tally } from "./tally.js";
 
@@ -22,9 +22,8 @@ export interface Work {
 
 export type { Placement };
 
-export interface FillOptions {
+export interface FillOptions extends Pick<ScheduleOptions, "signal" | "isUnwatched"> {
   supervisor: Supervisor;
-  signal?: AbortSignal;
   /** Called after each range that joins the tally. */
   onRange(backend: BackendName): void;
 }
@@ -49,13 +48,14 @@ async function fillWith(
   { job, meanwhile, onlyPlanted }: Work,
   tally: Tally,
   whole: Range,
-  { supervisor, signal, onRange }: FillOptions,
+  { supervisor, signal, isUnwatched, onRange }: FillOptions,
 ): Promise<void> {
   signal?.throwIfAborted();
   if (tally.missing(whole).length === 0) return;
   async function fill(runner: Runner, source: Source): Promise<void> {
     const running = schedule(job, withPlanted(job, runner, onlyPlanted), tally.missing(whole), {
       signal,
+      isUnwatched,
       onRange(range, summary): void {
         tally.add({ ranges: [range], summary, sources: [source], warnings: supervisor.warnings });
         if (!signal?.aborted) onRange(source.backend);
@@ -98,6 +98,7 @@ export async function execute(job: AnyJob, range: Range, options: Options): Prom
   await fillHere({ job }, tally, range, {
     supervisor: new Supervisor(options, range.count),
     signal: options.signal,
+    isUnwatched: !options.onProgress,
     onRange,
   });
   return tally.execution;
@@ -106,7 +107,8 @@ export async function execute(job: AnyJob, range: Range, options: Options): Prom
 /** The planted instances that go with ranges whose plain ones are done. */
 export async function weighAlone(job: AnyJob, ranges: Range[], options: Placement): Promise<WeightedSums | undefined> {
   const tally = new Tally(job.cells);
-  const filling = { supervisor: new Supervisor(options, 0), signal: options.signal, onRange(): void {} };
+  const instances = ranges.reduce((sum, { count }) => sum + count, 0);
+  const filling = { supervisor: new Supervisor(options, instances), signal: options.signal, onRange(): void {} };
   for (const range of ranges) await fillHere({ job, onlyPlanted: true }, tally, range, filling);
   return tally.summary.weighted;
 }

@@ -73,10 +73,11 @@ export async function sample<Shown extends Result<object>>(
     const progress = { done: tally.summary.instances, total: whole.count, backend };
     options.onProgress?.(progress, () => resultSoFar(prepared, tally, began));
   };
+  const filling = { supervisor, signal: options.signal, isUnwatched: !checkpoint && !options.onProgress, onRange };
   try {
     for (let size = prepared.isEnough ? FIRST_PREFIX : whole.count; ; size *= 2) {
       const count = Math.min(size, whole.count);
-      await fill(prepared, tally, { first: whole.first, count }, { supervisor, signal: options.signal, onRange });
+      await fill(prepared, tally, { first: whole.first, count }, filling);
       // A resumed run that had gone past this prefix had found it wanting.
       const isPast = tally.end > whole.first + count;
       if (count === whole.count || (!isPast && prepared.isEnough?.(tally.summary))) return { tally, began };

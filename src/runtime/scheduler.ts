@@ -11,6 +11,8 @@ const MERGES = 16;
 
 export interface ScheduleOptions {
   signal?: AbortSignal;
+  /** Whether only the end matters, and no progress or checkpoint before it. */
+  isUnwatched?: boolean;
   /** Called once for each finished range. The summary is valid only during the call. */
   onRange?(range: Range, summary: Summary): void;
   /** Where ranges may not end just anywhere: the one to run in place of this. It starts at the same instance. */
@@ -25,7 +27,8 @@ export async function schedule(job: Job, runner: Runner, wanted: Range[], option
 
   const waiting = [...wanted];
   let unfinished = wanted.reduce((sum, { count }) => sum + count, 0);
-  let size = (RANGE_SECONDS * runner.speed) / job.work;
+  const aim = (options.isUnwatched && runner.unwatchedSeconds) || RANGE_SECONDS;
+  let size = (aim * runner.speed) / job.work;
 
   /** Plans the rest in equal ranges, a whole number to each slot, so that the slots finish together. */
   function nextRange(): Range {
@@ -49,8 +52,7 @@ export async function schedule(job: Job, runner: Runner, wanted: Range[], option
         merging = (performance.now() - handed) / 1000;
       });
       const seconds = (performance.now() - began) / 1000;
-      size =
-        range.count * Math.min(MAX_GROWTH, Math.max(RANGE_SECONDS, (MERGES + 2 * runner.slots) * merging) / seconds);
+      size = range.count * Math.min(MAX_GROWTH, Math.max(aim, (MERGES + 2 * runner.slots) * merging) / seconds);
       unfinished -= range.count;
     }
   }

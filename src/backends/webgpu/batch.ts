@@ -1,65 +1,42 @@
-/** The buffers and commands of one batch of instances. It cuts work into short submissions, and checks each one. */
+/** The buffers and commands of a range's batches, one at a time. It cuts work into short submissions, and checks each. */
 import { messageOf } from "../../base/errors.js";
 import { unlessAborted } from "../../base/pause.js";
-import { type DeviceLease, WANTED_BUFFER_BYTES } from "./device.js";
+import { adaptBudget, type Budget, type Load, lowerCeiling } from "./budget.js";
 import { gpuError, lossOf, scoped } from "./errors.js";
+import { trafficWork } from "./work.js";
 
 /** GPUBufferUsage and GPUMapMode, which are not globals in Node. */
 const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 } as const;
+const STORAGE = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
 const MAP_READ = 1;
 
 /** The default limit on workgroups along one dimension. */
 export const MAX_WORKGROUPS = 65_535;
-/** Multiply-adds that one workgroup may do in a submission, however idle the rest of the GPU is. */
+/** Firefox looks for finished work only every 100 ms, or when something is submitted. */
+const NUDGE_MILLISECONDS = 4;
+
 export const MAX_DEPTH = 2 ** 27;
-/** From what a laptop does in a submission to what a large card does. */
-const HARDWARE_WORK: [number, number] = [2 ** 34, 2 ** 39];
-const SOFTWARE_WORK = 2 ** 28;
-const SUBMISSION_SECONDS = 0.05;
+export { type Budget, budgetOf } from "./budget.js";
 
-export interface Budget {
-  /** Multiply-adds to a submission. Windows resets a GPU that is busy with one for about 2 s. */
-  work: number;
-  bufferBytes: number;
-  /** Where `work` may go as the device shows its speed. */
-  workRange?: [least: number, most: number];
-}
-
-export function budgetOf({ device, software }: DeviceLease): Budget {
-  const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
-  return {
-    ...(software ? { work: SOFTWARE_WORK } : { work: HARDWARE_WORK[0], workRange: HARDWARE_WORK }),
-    bufferBytes: Math.min(WANTED_BUFFER_BYTES, maxStorageBufferBindingSize, maxBufferSize),
-  };
-}
-
-/** Moves the budget towards what the device does in SUBMISSION_SECONDS. A submission far below it tells nothing. */
-export function adaptBudget(budget: Budget, work: number, seconds: number): void {
-  if (!budget.workRange || work < budget.work / 4) return;
-  const [least, most] = budget.workRange;
-  budget.work = Math.max(least, Math.min(most, 2 * budget.work, (work * SUBMISSION_SECONDS) / seconds));
-}
-
-export interface Dispatch {
+export interface Dispatch extends Load {
   pipeline: GPUComputePipeline;
   /** The uniform at binding 0. */
   params: ArrayBufferView<ArrayBuffer>;
   /** By binding. */
   buffers: Record<number, GPUBuffer>;
   workgroups: [number, number?];
-  /** Multiply-adds: of all workgroups, and of one. */
-  work: number;
-  depth: number;
 }
 
 export class Batch {
   private readonly buffers: GPUBuffer[] = [];
+  private readonly lasting: GPUBuffer[] = [];
+  /** The storage of the batch before. A driver takes milliseconds to allocate a large buffer. */
+  private readonly spares: GPUBuffer[] = [];
   private readonly uniforms: GPUBuffer[] = [];
   private readonly commands: ((encoder: GPUCommandEncoder) => void)[] = [];
   private readonly failures: Promise<string | undefined>[] = [];
   private largestWorkspace?: GPUBuffer;
-  private work = 0;
-  private depth = 0;
+  private load: Load = { work: 0, depth: 0 };
 
   constructor(
     private readonly device: GPUDevice,
@@ -69,7 +46,25 @@ export class Batch {
 
   /** A storage buffer of zeros. */
   storage(bytes: number): GPUBuffer {
-    return this.create(bytes, USAGE.storage | USAGE.copySource, this.buffers);
+    const at = this.spares.findIndex(({ size }) => size === bytes);
+    if (at < 0) {
+      destroyAll(this.spares);
+      return this.create(bytes, STORAGE, this.buffers);
+    }
+    const [spare] = this.spares.splice(at, 1);
+    this.buffers.push(spare);
+    this.clear(spare);
+    return spare;
+  }
+
+  /** A storage buffer of zeros that outlasts `next`. */
+  keep(bytes: number): GPUBuffer {
+    return this.create(bytes, STORAGE, this.lasting);
+  }
+
+  clear(buffer: GPUBuffer): void {
+    this.commands.push((encoder) => encoder.clearBuffer(buffer));
+    this.load.work += trafficWork(buffer.size);
   }
 
   /** Storage with any contents, which later callers get too. Dispatches run in order, so they can take turns with it. */
@@ -83,9 +78,10 @@ export class Batch {
   }
 
   async dispatch({ pipeline, params, buffers, workgroups, work, depth }: Dispatch): Promise<void> {
-    if (this.work + work > this.budget.work || this.depth + depth > MAX_DEPTH) await this.submit();
-    this.work += work;
-    this.depth += depth;
+    const isFull = this.load.work + work > this.budget.work || this.load.depth + depth > this.budget.depth;
+    if (isFull && this.commands.length > 0) await this.submit();
+    this.load.work += work;
+    this.load.depth += depth;
     const bound = { 0: this.filled(params, USAGE.uniform, this.uniforms), ...buffers };
     const entries = Object.entries(bound).map(([binding, buffer]) => ({
       binding: Number(binding),
@@ -100,7 +96,21 @@ export class Batch {
     });
   }
 
-  /** Runs all that was dispatched, and gives the buffer's bytes. They are valid until `destroy`. */
+  /** Dispatches a row of equal workgroups, as many at a time as the budget allows. */
+  async dispatchInSlices(
+    workgroups: number,
+    workOfOne: number,
+    slice: (first: number, end: number) => Pick<Dispatch, "pipeline" | "params" | "buffers">,
+  ): Promise<void> {
+    for (let first = 0; first < workgroups; ) {
+      const count = Math.min(workgroups - first, MAX_WORKGROUPS, Math.floor(this.budget.work / workOfOne) || 1);
+      const load = { work: count * workOfOne, depth: workOfOne };
+      await this.dispatch({ ...slice(first, first + count), workgroups: [count], ...load });
+      first += count;
+    }
+  }
+
+  /** Runs all that was dispatched, and gives the buffer's bytes. They are valid until `next` or `destroy`. */
   async read(source: GPUBuffer): Promise<ArrayBuffer> {
     const copy = this.create(source.size, USAGE.mapRead | USAGE.copyTarget, this.buffers);
     this.commands.push((encoder) => encoder.copyBufferToBuffer(source, 0, copy, 0, source.size));
@@ -108,8 +118,18 @@ export class Batch {
     return copy.getMappedRange();
   }
 
+  /** Begins another batch, after a `read`. */
+  next(): void {
+    destroyAll(this.spares);
+    this.largestWorkspace = undefined;
+    for (const buffer of this.buffers.splice(0)) {
+      if (buffer.usage === STORAGE) this.spares.push(buffer);
+      else buffer.destroy();
+    }
+  }
+
   destroy(): void {
-    for (const buffer of [...this.buffers.splice(0), ...this.uniforms.splice(0)]) buffer.destroy();
+    for (const owned of [this.buffers, this.lasting, this.spares, this.uniforms]) destroyAll(owned);
   }
 
   private async submit(finished = (): Promise<unknown> => this.device.queue.onSubmittedWorkDone()): Promise<void> {
@@ -121,16 +141,19 @@ export class Batch {
       this.device.queue.submit([encoder.finish()]);
       return finished().then(() => undefined, messageOf);
     });
-    // The first failure is the cause of the later ones.
-    const failure = (await unlessAborted(Promise.all([...this.failures.splice(0), done]), this.signal)).find(
-      (reason) => reason !== undefined,
+    const nudges = setInterval(() => this.device.queue.submit([]), NUDGE_MILLISECONDS);
+    const failures = await unlessAborted(Promise.all([...this.failures.splice(0), done]), this.signal).finally(() =>
+      clearInterval(nudges),
     );
-    const reason = (await lossOf(this.device)) ?? failure;
+    const seconds = (performance.now() - began) / 1000;
+    const loss = await lossOf(this.device);
+    if (loss !== undefined) lowerCeiling(this.budget);
+    // The first failure is the cause of the later ones.
+    const reason = loss ?? failures.find((failure) => failure !== undefined);
     if (reason !== undefined) throw gpuError(reason);
-    for (const buffer of this.uniforms.splice(0)) buffer.destroy();
-    adaptBudget(this.budget, this.work, (performance.now() - began) / 1000);
-    this.work = 0;
-    this.depth = 0;
+    destroyAll(this.uniforms);
+    adaptBudget(this.budget, this.load, seconds);
+    this.load = { work: 0, depth: 0 };
   }
 
   private create(size: number, usage: number, owner: GPUBuffer[]): GPUBuffer {
@@ -150,4 +173,8 @@ export class Batch {
     this.failures.push(failure);
     return result;
   }
+}
+
+function destroyAll(buffers: GPUBuffer[]): void {
+  for (const buffer of buffers.splice(0)) buffer.destroy();
 }

@@ -1,9 +1,13 @@
 /** Cuts a range into batches that fit the device, and runs a program on each. */
 import type { Range } from "../../math/job.js";
-import { Batch, type Budget, MAX_WORKGROUPS } from "./batch.js";
+import { Batch, MAX_WORKGROUPS } from "./batch.js";
+import type { Budget } from "./budget.js";
 import { OutOfMemory } from "./errors.js";
 import type { Footprint, Program } from "./program.js";
-import { MOST_INSTANCES, type ReadCells, VALUE_BYTES } from "./reducer.js";
+import { type OpenCollector, VALUE_BYTES } from "./values.js";
+import { trafficWork } from "./work.js";
+
+const MOST_INSTANCES = 2 ** 19;
 
 export class Batcher {
   private readonly footprints: Footprint[];
@@ -15,39 +19,37 @@ export class Batcher {
     readonly program: Program,
     private readonly cells: number,
   ) {
-    this.footprints = [...program.footprints, { bytes: VALUE_BYTES * cells, work: 0, workgroups: 0 }];
+    const bytes = VALUE_BYTES * cells;
+    this.footprints = [...program.footprints, { bytes, work: trafficWork(bytes), workgroups: 0 }];
   }
 
-  /** It grows with the budget of work. */
-  get largest(): number {
-    const { budget } = this;
+  /** The instances in a batch, with this much work to a submission. */
+  largest(budget = this.budget.work): number {
     const bounds = this.footprints.map(({ bytes, work, workgroups }) =>
-      Math.min(budget.bufferBytes / bytes, budget.work / work, MAX_WORKGROUPS / workgroups),
+      Math.min(this.budget.bufferBytes / bytes, budget / work, MAX_WORKGROUPS / workgroups),
     );
     return Math.max(1, Math.floor(Math.min(this.fitting, ...bounds)));
   }
 
-  /** Computes a range in equal batches, and in smaller ones from the first time that memory runs out. */
-  async run<T>(
-    { first, count }: Range,
-    signal: AbortSignal,
-    read: ReadCells<T>,
-    use: (cells: T, part: Range) => Promise<void> | void,
-  ): Promise<void> {
-    for (let done = 0; done < count; ) {
-      const part = {
-        first: first + done,
-        count: Math.ceil((count - done) / Math.ceil((count - done) / this.largest)),
-      };
+  /** Computes a range in equal batches. If memory runs out, what was collected is in doubt, and it starts again with smaller ones. */
+  async run<T>(range: Range, signal: AbortSignal, open: OpenCollector<T>): Promise<T> {
+    for (;;) {
       const batch = new Batch(this.device, this.budget, signal);
+      let count = 0;
       try {
-        const values = batch.storage(VALUE_BYTES * this.cells * part.count);
-        await this.program.compute(batch, part, values);
-        await use(await read(batch, values, this.cells, part), part);
-        done += part.count;
+        const collector = open(batch, this.cells, range, this.fitting);
+        for (let done = 0; done < range.count; done += count) {
+          count = Math.ceil((range.count - done) / Math.ceil((range.count - done) / this.largest()));
+          const part = { first: range.first + done, count };
+          const values = batch.storage(VALUE_BYTES * this.cells * count);
+          await this.program.compute(batch, part, values);
+          await collector.add(values, part);
+          batch.next();
+        }
+        return await collector.finish();
       } catch (error) {
-        if (!(error instanceof OutOfMemory) || part.count === 1) throw error;
-        this.fitting = Math.min(this.fitting, part.count >> 1);
+        if (!(error instanceof OutOfMemory) || this.fitting === 1) throw error;
+        this.fitting = Math.ceil(Math.min(this.fitting, count) / 2);
       } finally {
         batch.destroy();
       }

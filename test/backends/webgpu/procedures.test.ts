@@ -3,7 +3,7 @@ import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
 import { Batch, budgetOf } from "../../../src/backends/webgpu/batch.js";
 import { type DeviceLease, leaseDevice } from "../../../src/backends/webgpu/device.js";
 import { linearProgram } from "../../../src/backends/webgpu/linear/program.js";
-import { readValues, VALUE_BYTES } from "../../../src/backends/webgpu/reducer.js";
+import { readValues, VALUE_BYTES } from "../../../src/backends/webgpu/values.js";
 import { dispose } from "../../../src/index.js";
 import { planEstimate } from "../../../src/tasks/estimate/plan.js";
 import { assertAsReference, valuesOf } from "../../conformance/ensembles.js";

@@ -1,23 +1,25 @@
+import assert from "node:assert";
 import fc from "fast-check";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { summarise } from "../../../src/backends/reference/index.js";
-import { Batch, budgetOf } from "../../../src/backends/webgpu/batch.js";
+import { Batch } from "../../../src/backends/webgpu/batch.js";
+import { budgetOf } from "../../../src/backends/webgpu/budget.js";
 import { type DeviceLease, leaseDevice, releaseSharedDevice } from "../../../src/backends/webgpu/device.js";
-import { openReducer, VALUE_BYTES } from "../../../src/backends/webgpu/reducer.js";
+import { HARDWARE_SHAPE, openReducer, SOFTWARE_SHAPE } from "../../../src/backends/webgpu/reduce/reducer.js";
+import { openWeigher } from "../../../src/backends/webgpu/reduce/weigher.js";
+import { VALUE_BYTES } from "../../../src/backends/webgpu/values.js";
+import { QUANTITY, SUM, SUMS_PER_CELL } from "../../../src/math/statistics/weighted.js";
 import { OCTAVES, valueInBin } from "../../../src/math/statistics/wide.js";
 import { withoutPauses } from "../../support/pause.js";
 
-/** The bins that shaders/reduce/windows.wgsl takes at a time. */
-const WINDOW = 768;
+const { LINES } = HARDWARE_SHAPE;
 const KEY_OF_ONE = 64 * OCTAVES;
 /** Past 32 bits, as an instance's number may be. */
 const FIRST = 2 ** 32 + 3;
 
 let lease: DeviceLease;
-let reduce: Awaited<ReturnType<typeof openReducer>>;
 beforeAll(async () => {
   lease = await leaseDevice({ software: true });
-  reduce = await openReducer(lease.device);
 });
 afterAll(() => {
   lease?.release();
@@ -27,26 +29,38 @@ afterAll(() => {
 const wide = (value, exponent = 0) => ({ value: Math.fround(value), exponent });
 const listOf = (length, item) => Array.from({ length }, (_, i) => item(i));
 
-/** `cells` holds each cell's values, one for each instance. */
-async function onDevice(cells, budget = {}) {
-  const count = cells[0].length;
-  const bytes = new DataView(new ArrayBuffer(VALUE_BYTES * cells.length * count));
-  for (const [at, { value, exponent }] of cells.flat().entries()) {
-    bytes.setFloat32(VALUE_BYTES * at, value, true);
-    bytes.setInt32(VALUE_BYTES * at + 4, exponent, true);
-  }
+/** `cells` holds each cell's values, one for each instance. `read` is the bytes that crossed the bus for each batch. */
+async function collect(open, cells, { toBatch = Infinity, read = [], ...budget } = {}) {
+  const total = cells[0].length;
   const batch = new Batch(lease.device, { ...budgetOf(lease), ...budget });
+  const reads = vi.spyOn(batch, "read");
   try {
-    return await reduce(batch, batch.upload(bytes), cells.length, { first: FIRST, count });
+    const collector = open(batch, cells.length, { first: FIRST, count: total }, Infinity);
+    for (let done = 0; done < total; done += toBatch) {
+      const count = Math.min(toBatch, total - done);
+      const bytes = new DataView(new ArrayBuffer(VALUE_BYTES * cells.length * count));
+      for (const [at, { value, exponent }] of cells.flatMap((values) => values.slice(done, done + count)).entries()) {
+        bytes.setFloat32(VALUE_BYTES * at, value, true);
+        bytes.setInt32(VALUE_BYTES * at + 4, exponent, true);
+      }
+      await collector.add(batch.upload(bytes), { first: FIRST + done, count });
+      read.push(reads.mock.calls.splice(0).reduce((sum, [{ size }]) => sum + size, 0));
+      batch.next();
+    }
+    return await collector.finish();
   } finally {
     batch.destroy();
   }
 }
 
+async function onDevice(cells, { shape = HARDWARE_SHAPE, ...settings } = {}) {
+  return collect(await openReducer(lease.device, shape), cells, settings);
+}
+
 /** No tolerance: an f32's offset has 17 bits, so the reference's sums over up to 2¹⁹ values are exact too. */
-async function expectSameAsReference(cells, budget = {}) {
+async function expectSameAsReference(cells, settings = {}) {
   const instances = listOf(cells[0].length, (i) => cells.map((values) => values[i]));
-  expect(await onDevice(cells, budget)).toEqual(withoutPauses(summarise(instances, FIRST)));
+  assert.deepStrictEqual(await onDevice(cells, settings), withoutPauses(summarise(instances, FIRST)));
 }
 
 const sign = fc.constantFrom(1, -1);
@@ -65,7 +79,7 @@ const KINDS = {
     within(0),
     within(1),
   ),
-  "values spread over many windows": wides(fraction, normalOctave, within(100)),
+  "values spread over hundreds of octaves": wides(fraction, normalOctave, within(100)),
   "values around the outermost bins": wides(fraction, within(2), fc.constantFrom(-OCTAVES, OCTAVES)),
   "exponents up to the ends of an i32": wides(
     fraction,
@@ -86,10 +100,13 @@ test.each([1, 2, 255, 256, 257, 1000])("%i instances of all kinds together", asy
   await expectSameAsReference(sampleCells(anyKind, 4, count));
 });
 
-test("bins on either side of a window's end, and a run of full windows", async () => {
+test("bins that share a line or a home, and a run of bins that is longer than the lines", async () => {
   const inBin = (bin) => valueInBin(KEY_OF_ONE + bin, 0.5);
-  await expectSameAsReference([WINDOW - 1, WINDOW, WINDOW + 1].map((gap) => [0, gap, 2 * gap].map(inBin)));
-  await expectSameAsReference([listOf(3 * WINDOW + 1, inBin)]);
+  // 600 instances have 1,200 slots.
+  await expectSameAsReference(
+    [LINES, 1200, (1200 * LINES) / 60].map((gap) => listOf(600, (i) => inBin(gap * (i % 9)))),
+  );
+  await expectSameAsReference([listOf(6 * LINES, (i) => inBin(i % (3 * LINES)))]);
 });
 
 test("a bin's sums carry past 32 bits", async () => {
@@ -97,9 +114,9 @@ test("a bin's sums carry past 32 bits", async () => {
   await expectSameAsReference([listOf(40_000, () => wide(1)), listOf(40_000, (i) => wide(1 - (i % 999) * 2 ** -24))]);
 });
 
-test("few cells of many instances are binned in parts, and merged", async () => {
-  // The largest value is in the second part, and again later in the first.
-  const tied = listOf(16_500, (i) => wide(i === 300 || i === 600 ? 3 : 1 + i / 2 ** 15));
+test("many instances are binned in parts", async () => {
+  // The largest value is in both parts.
+  const tied = listOf(16_500, (i) => wide(i === 600 || i === 16_400 ? 3 : 1 + i / 2 ** 15));
   await expectSameAsReference([tied, listOf(16_500, (i) => wide((i % 7) - 3, i % 40))]);
 });
 
@@ -109,10 +126,20 @@ test("of equal largest values, the first instance is kept", async () => {
 });
 
 test.each([
-  ["work", { work: 50_000 }],
-  ["buffer size", { bufferBytes: 4096 }],
-])("a small budget of %s cuts the cells into slices, and changes nothing", async (_, budget) => {
-  await expectSameAsReference(sampleCells(anyKind, 11, 60), budget);
+  ["a budget of work that cuts the cells into slices", { work: 50_000 }],
+  ["several batches", { toBatch: 25 }],
+  ["a table with room for some bins", { toBatch: 25, bufferBytes: 4096 }],
+  ["a table of one slot", { bufferBytes: 64 }],
+  ["a table that is emptied on the way", { toBatch: 13, shape: { ...HARDWARE_SHAPE, held: 30 } }],
+  ["a software adapter's shape", { toBatch: 25, shape: SOFTWARE_SHAPE }],
+])("nothing changes with %s", async (_, settings) => {
+  await expectSameAsReference([...sampleCells(anyKind, 10, 60), listOf(60, () => wide(1))], settings);
+});
+
+test("bins stay on the device until the end, and a batch sends back 32 bytes a cell", async () => {
+  const read = [];
+  await expectSameAsReference(sampleCells(Object.values(KINDS)[0], 3, 2000), { toBatch: 500, read });
+  expect(read).toEqual(listOf(4, () => 3 * 32));
 });
 
 test("subnormal values count as zero", async () => {
@@ -122,4 +149,31 @@ test("subnormal values count as zero", async () => {
 test.each([Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY])("%f is refused", async (value) => {
   const cells = [listOf(200, () => wide(1)), listOf(200, (i) => wide(i === 150 ? value : 1))];
   await expect(onDevice(cells)).rejects.toThrow(`left the range of f32 in instances ${FIRST} to ${FIRST + 199}`);
+});
+
+// A workgroup takes 256 terms to a thread, so these counts leave threads idle, and fill a part.
+test.each([
+  [HARDWARE_SHAPE, 100],
+  [HARDWARE_SHAPE, 66_000],
+  [SOFTWARE_SHAPE, 2500],
+])("weighted sums in the shape %j are exact, for %i instances", async (shape, count) => {
+  // With five bits to a mantissa, cubes are exact in f32, and their sums in f64.
+  const values = listOf(count, (i) => wide(31 - (i % 3), 3 - (i % 2)));
+  const weights = listOf(count, (i) => wide(1, i % 5 === 0 ? -2 : 0));
+  const { open } = await openWeigher(lease.device, { weighed: 2, rareWeight: 0.5 }, shape);
+  const { sums } = await collect(open, [listOf(count, () => wide(0)), values, weights]);
+
+  const plain = ({ value, exponent }) => value * 2 ** exponent;
+  const terms = values.map((value, i) => plain(value) * plain(weights[i]));
+  const sumOf = (list, power) => list.reduce((sum, term) => sum + term ** power, 0);
+  const at = SUMS_PER_CELL + SUM.length * QUANTITY.value;
+  const unit = 2 ** sums[at + SUM.exponent];
+  expect([1, 2, 3].map((power) => sums[at + power] * unit ** power)).toEqual([1, 2, 3].map((k) => sumOf(terms, k)));
+  expect(sums[at + SUM.rare] * unit).toBe(
+    sumOf(
+      terms.filter((_, i) => i % 5 === 0),
+      1,
+    ),
+  );
+  expect(sums[SUM.first]).toBe(0);
 });

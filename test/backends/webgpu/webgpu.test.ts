@@ -2,13 +2,14 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vite
 import randomSource from "../../../shaders/random.wgsl?raw";
 import { openCpu } from "../../../src/backends/cpu/index.js";
 import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
-import { adaptBudget, Batch, budgetOf } from "../../../src/backends/webgpu/batch.js";
+import { Batch } from "../../../src/backends/webgpu/batch.js";
+import { budgetOf } from "../../../src/backends/webgpu/budget.js";
 import { borrowDevice, leaseDevice } from "../../../src/backends/webgpu/device.js";
 import { openRunner } from "../../../src/backends/webgpu/index.js";
 import { bandedRoute } from "../../../src/backends/webgpu/linear/banded.js";
 import { openStepper } from "../../../src/backends/webgpu/linear/steps.js";
 import { pipelineOf } from "../../../src/backends/webgpu/pipelines.js";
-import { readValues, VALUE_BYTES } from "../../../src/backends/webgpu/reducer.js";
+import { readValues, VALUE_BYTES } from "../../../src/backends/webgpu/values.js";
 import { LIMITS } from "../../../src/base/limits.js";
 import { BackendError, dispose, estimate } from "../../../src/index.js";
 import { methodSchema } from "../../../src/math/linear/methods/index.js";
@@ -177,21 +178,6 @@ test("with subgroups, instances that share a workgroup match the CPU", async () 
     await expectSameAsCpu({ problem: game(500, 700), methods: ["average-case"], instances: 70, steps }, lease.device);
   }
   lease.release();
-});
-
-test("a GPU's budget of work follows its speed, within bounds", () => {
-  const budget = budgetOf({ ...borrowDevice(device), software: false });
-  const [least, most] = budget.workRange;
-  const after = (work, seconds) => {
-    adaptBudget(budget, work, seconds);
-    return budget.work;
-  };
-  expect(after(least / 8, 1e-6)).toBe(least);
-  expect(after(least, 1e-3)).toBe(2 * least);
-  for (let i = 0; i < 10; i++) after(budget.work, 1e-3);
-  expect(budget.work).toBe(most);
-  expect(after(most, 0.2)).toBe(most / 4);
-  expect(after(most, 100)).toBe(least);
 });
 
 describe("the driver's reason reaches the caller", () => {
