@@ -6,6 +6,12 @@ import { type Failure, type Job, taskOf } from "../job.js";
 
 const BACKENDS: Record<BackendName, string> = { webgpu: "WebGPU", cpu: "CPU workers", reference: "f64 reference" };
 
+/** `auto` also takes the CPU for a short job, so that alone does not show that there is no GPU. */
+let hasGpu = false;
+navigator.gpu?.requestAdapter().then((adapter) => {
+  hasGpu = adapter !== null && !adapter.info.isFallbackAdapter;
+});
+
 export type State = "running" | "done" | "error" | "asking" | "stopped";
 
 const ACTIONS: Record<State, string> = {
@@ -78,7 +84,7 @@ export class Status {
   private showBackend(backend: BackendName, device = ""): void {
     const task = taskOf(this.job.spec);
     const isPlain = backend === "cpu" && (task === "solve" || task === "spectrum");
-    const isFallback = backend === "cpu" && this.job.backend === "auto";
+    const isFallback = backend === "cpu" && this.job.backend === "auto" && !hasGpu;
     const name = isPlain ? "CPU, in f64" : `${BACKENDS[backend]}${isFallback ? " (no GPU)" : ""}`;
     this.root.dataset.backend = backend;
     Object.assign(byId("backend"), { textContent: name, title: device });

@@ -30,7 +30,7 @@ export interface OpenBackend {
 export interface DeviceReport {
   backend: BackendName;
   available: boolean;
-  /** Whether `auto` takes this one. */
+  /** Whether `auto` takes this one for a job that is not short. */
   auto: boolean;
   /** The device's name, or why there is none. */
   detail: string;

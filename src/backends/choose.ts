@@ -8,7 +8,7 @@ import { openReference, REFERENCE_NAME } from "./reference/index.js";
 import { borrowDevice, type DeviceLease, leaseDevice, releaseSharedDevice } from "./webgpu/device.js";
 
 export interface BackendChoice {
-  /** `auto` (the default) takes a real GPU, else the CPU. A back end that is named is used or refused. */
+  /** `auto` (the default) takes a real GPU, unless there is none or the job is short. A back end that is named is used or refused. */
   backend?: "auto" | BackendName;
   /** Workers of the CPU back end; by default one for each core. */
   threads?: number;
@@ -16,16 +16,24 @@ export interface BackendChoice {
   device?: GPUDevice;
 }
 
+/** Opening a GPU and compiling a job's shaders take longer than this. */
+const SHORT_SECONDS = 0.25;
+
+/** @param instances All that the caller will run of this job and of others with its shaders. */
 export async function openBackend(
   job: AnyJob,
   { backend = "auto", threads, device }: BackendChoice,
+  instances = Infinity,
 ): Promise<OpenBackend> {
   if (backend === "reference") return openReference(job);
   if (backend === "cpu") return openCpu(job, threads);
   if (device) return openWebGpu(job, borrowDevice(device));
   if (backend === "webgpu") return openWebGpu(job, await leaseDevice({ software: true }));
-  const lease = await realGpu();
-  return lease ? openWebGpu(job, lease) : openCpu(job, threads);
+  // It starts no worker until it is used. The choice is by estimate, so that a spec always gets the same back end.
+  const cpu = await openCpu(job, threads);
+  const isShort = instances * job.work < SHORT_SECONDS * cpu.runner.slots * cpu.runner.speed;
+  const lease = isShort ? undefined : await realGpu();
+  return lease ? openWebGpu(job, lease) : cpu;
 }
 
 /** The shaders load on demand: a page or a command that runs on the CPU does without them. */

@@ -36,7 +36,7 @@ export function addBackendFlags(command: Command): void {
   const backends = formatList(["auto", ...BACKENDS], "or");
   command
     .optionsGroup("Options:")
-    .option("--backend <name>", `${backends} (default: auto, a real GPU or else the CPU)`)
+    .option("--backend <name>", `${backends} (default: auto, a real GPU for all but short jobs)`)
     .option("--threads <number>", "workers of the cpu back end (default: one for each core)", numberOrText)
     .option("--no-audit", "do not run a few instances again in f64, to check the back end");
 }

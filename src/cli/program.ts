@@ -3,6 +3,7 @@
 import { Command } from "commander";
 import { VERSION } from "../runtime/result.js";
 import { TASKS } from "../tasks/registry.js";
+import { addBenchCommand } from "./commands/bench.js";
 import { addDevicesCommand } from "./commands/devices.js";
 import { addMergeCommand } from "./commands/merge.js";
 import { addMethodsCommand } from "./commands/methods.js";
@@ -23,6 +24,7 @@ const COMMANDS = [
   addWorkerCommand,
   addMethodsCommand,
   addDevicesCommand,
+  addBenchCommand,
 ];
 
 export function createProgram(signal: AbortSignal): Command {

@@ -22,10 +22,10 @@ export class Supervisor {
   readonly warnings = new Set<string>();
   private readonly audit?: Audit;
 
-  /** @param instances All that the run will make. */
+  /** @param instances All that the run will make, which sets what an audit or a GPU's start may cost. */
   constructor(
     private options: Placement,
-    instances: number,
+    private readonly instances: number,
   ) {
     if (options.audit !== false) this.audit = new Audit(instances);
   }
@@ -76,7 +76,7 @@ export class Supervisor {
     faulted?: BackendName,
   ): Promise<Answer> {
     this.options.signal?.throwIfAborted();
-    const opening = openBackend(job, this.options);
+    const opening = openBackend(job, this.options, this.instances);
     // Compiling shaders can take seconds, and cannot be stopped.
     const opened = await unlessAborted(opening, this.options.signal).catch((error) => {
       opening.then(

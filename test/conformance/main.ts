@@ -1,18 +1,31 @@
-/** Runs the suite with no test runner, on the back ends named as arguments; see `npm run bundle`. */
+/**
+ * Runs the suite with no test runner; see `npm run bundle` and `npm run test:wgpu`. An argument names a back end, or
+ * else is part of the names of the checks to run.
+ */
 import { devices } from "../../src/index.js";
 import { checksFor } from "./index.js";
 
-const named = process.argv.slice(2);
-for (const { backend, detail } of await devices()) {
-  if (named.length > 0 && !named.includes(backend)) continue;
+const found = await devices();
+const words = process.argv.slice(2);
+const named = found.filter(({ backend }) => words.includes(backend));
+const parts = words.filter((word) => !named.some(({ backend }) => backend === word));
+
+for (const { backend, detail } of named.length > 0 ? named : found) {
   console.log(`${backend}: ${detail}`);
-  for (const { name, run } of checksFor(backend)) {
+  const checks = checksFor(backend).filter(
+    ({ name }) => parts.length === 0 || parts.some((part) => name.includes(part)),
+  );
+  let passed = 0;
+  for (const { name, run } of checks) {
+    const began = performance.now();
     try {
       await run({ backend });
-      console.log(`  ok    ${name}`);
+      passed++;
+      console.log(`  ok    ${name} (${Math.round(performance.now() - began)} ms)`);
     } catch (error) {
       console.log(`  FAIL  ${name}\n        ${error.message}`);
-      process.exitCode = 1;
     }
   }
+  console.log(`${passed} of ${checks.length} passed`);
+  if (passed === 0 || passed < checks.length) process.exitCode = 1;
 }

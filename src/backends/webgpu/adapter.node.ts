@@ -7,6 +7,9 @@ import type { FoundAdapter } from "./describe.js";
 const CHROMIUM_SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
 const DRIVER_VARIABLES = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "VK_ADD_DRIVER_FILES"];
 const GPU_DEVICE_FILES = /^(dri|nvidia|dxg|mali|kgsl)/;
+/** How the loader words a C or C++ library that is too old, and what Dawn's Linux binaries are built against. */
+const OLD_LIBRARY = /GLIBC(XX)?_[\d.]+' not found/;
+const NEEDED_LIBRARY = "; it needs glibc 2.34 and GCC 12's libstdc++ or later, as in Debian 12 and Ubuntu 22.04";
 
 /** With `software`, Chromium's SwiftShader is the last resort. The caller checks what kind of adapter it got. */
 export async function findAdapter({ software }: { software: boolean }): Promise<FoundAdapter> {
@@ -32,9 +35,10 @@ function refuse(reason: string): never {
 }
 
 async function askDawn(): Promise<FoundAdapter | undefined> {
-  const { create } = await import("webgpu").catch((error) =>
-    refuse(`the optional package "webgpu" did not load: ${messageOf(error).split("\n")[0]}`),
-  );
+  const { create } = await import("webgpu").catch((error) => {
+    const [cause] = messageOf(error).split("\n");
+    refuse(`the optional package "webgpu" did not load: ${cause}${OLD_LIBRARY.test(cause) ? NEEDED_LIBRARY : ""}`);
+  });
   const gpu = create([]);
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
   return adapter ? { gpu, adapter } : undefined;

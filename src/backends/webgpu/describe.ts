@@ -11,12 +11,13 @@ export interface Description {
 }
 
 const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|basic render/i;
+const NO_NAME = /^(\d*|0x[\da-f]+)$/i;
 
 export function describeAdapter(info: GPUAdapterInfo): Description {
   const parts = [info.vendor, info.architecture, info.device, info.description];
   const software = info.isFallbackAdapter || SOFTWARE_NAMES.test(parts.join(" "));
-  // Browsers give only the vendor and the architecture.
-  const device = info.device.replace(/-+/g, " ").trim();
-  const name = device || `${info.vendor} ${info.architecture}`.trim() || info.description || "unnamed adapter";
+  // Browsers give only the vendor and the architecture, and wgpu gives numbers for the vendor and the device.
+  const names = [info.device.replace(/-+/g, " "), `${info.vendor} ${info.architecture}`, info.description];
+  const name = names.map((text) => text.trim()).find((text) => !NO_NAME.test(text)) ?? "unnamed adapter";
   return { name: software ? `${name} (software)` : name, software };
 }

@@ -22,6 +22,6 @@ function devicesTable(devices: DeviceReport[]): string {
   const rows = devices.map((device) => [device.backend, status(device), device.detail.replace(/\s+/g, " ")]);
   return paragraphs(
     columns([["back end", "status", "device"], ...rows], 3),
-    "The default is a real GPU if there is one, else the CPU. --backend picks another.",
+    "The default is a real GPU if there is one, else the CPU, which also takes short jobs.\n--backend picks another.",
   );
 }

@@ -23,6 +23,8 @@ import type { CheckedTuneSpec } from "./spec.js";
 
 /** Stands for zero, and for a sample's statistic that is too small for f64. */
 export const FLOOR = { exact: -1e9, sampled: -324 };
+/** A sampled search runs the instances at least so often: for its grid, and for each round. */
+const FEWEST_BATCHES = 10;
 
 export class Judge {
   /** Settled by the first candidate that is allowed. */
@@ -37,7 +39,7 @@ export class Judge {
     private readonly side: Side,
     private readonly options: Options,
   ) {
-    this.supervisor = new Supervisor({ ...options, audit: false }, side.instances);
+    this.supervisor = new Supervisor({ ...options, audit: false }, FEWEST_BATCHES * side.instances);
   }
 
   /** Throws the first refusal if none of the candidates is allowed. */
