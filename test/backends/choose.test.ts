@@ -8,8 +8,8 @@ vi.mock("../../src/backends/webgpu/describe.js", () => ({
   describeAdapter: () => ({ name: "card", software: false }),
 }));
 vi.mock("#adapter", async (original) => {
-  const { findAdapter } = await original();
-  return { findAdapter: () => findAdapter({ software: true }) };
+  const real = await original();
+  return { ...real, findAdapter: () => real.findAdapter({ software: true }) };
 });
 
 afterAll(dispose);

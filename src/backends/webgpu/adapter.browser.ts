@@ -10,3 +10,8 @@ export async function findAdapter(_options: { software: boolean }): Promise<Foun
   if (!adapter) throw new BackendError("the browser offers no WebGPU adapter");
   return { gpu, adapter };
 }
+
+/** Firefox looks for finished work only every 100 ms, or when something is submitted. */
+export function whileWaiting(devices: Set<GPUDevice>): void {
+  for (const { queue } of devices) queue.submit([]);
+}

@@ -30,6 +30,13 @@ export async function findAdapter({ software }: { software: boolean }): Promise<
   return installedSoftware ?? refuse(`${reason}; for a software adapter, install Debian's chromium and libvulkan1`);
 }
 
+const neverSet = new Int32Array(new SharedArrayBuffer(4));
+
+/** Dawn asks for news on every turn of the event loop, which would keep a core busy. A millisecond's sleep slows the turns. */
+export function whileWaiting(_devices: Set<GPUDevice>): void {
+  Atomics.wait(neverSet, 0, 0, 1);
+}
+
 function refuse(reason: string): never {
   throw new BackendError(reason);
 }

@@ -3,6 +3,7 @@ import { messageOf } from "../../base/errors.js";
 import { unlessAborted } from "../../base/pause.js";
 import { adaptBudget, type Budget, type Load, lowerCeiling } from "./budget.js";
 import { gpuError, lossOf, scoped } from "./errors.js";
+import { waitFor } from "./waiting.js";
 import { trafficWork } from "./work.js";
 
 /** GPUBufferUsage and GPUMapMode, which are not globals in Node. */
@@ -12,8 +13,6 @@ const MAP_READ = 1;
 
 /** The default limit on workgroups along one dimension. */
 export const MAX_WORKGROUPS = 65_535;
-/** Firefox looks for finished work only every 100 ms, or when something is submitted. */
-const NUDGE_MILLISECONDS = 4;
 
 export const MAX_DEPTH = 2 ** 27;
 export { type Budget, budgetOf } from "./budget.js";
@@ -141,9 +140,9 @@ export class Batch {
       this.device.queue.submit([encoder.finish()]);
       return finished().then(() => undefined, messageOf);
     });
-    const nudges = setInterval(() => this.device.queue.submit([]), NUDGE_MILLISECONDS);
-    const failures = await unlessAborted(Promise.all([...this.failures.splice(0), done]), this.signal).finally(() =>
-      clearInterval(nudges),
+    const failures = await waitFor(
+      this.device,
+      unlessAborted(Promise.all([...this.failures.splice(0), done]), this.signal),
     );
     const seconds = (performance.now() - began) / 1000;
     const loss = await lossOf(this.device);

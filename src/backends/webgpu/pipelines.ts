@@ -1,5 +1,6 @@
 import { messageOf } from "../../base/errors.js";
 import { gpuError, lossOf, scoped } from "./errors.js";
+import { waitFor } from "./waiting.js";
 
 /** Numbers become WGSL's abstract integers, which fit any integer type. */
 export type Constants = Record<string, number | boolean>;
@@ -45,7 +46,8 @@ async function compile(device: GPUDevice, label: string, code: string): Promise<
     const [module, failure] = scoped(device, () => device.createShaderModule({ label, code }));
     const reason = await failure;
     if (reason) throw new Error(reason);
-    return await device.createComputePipelineAsync({ label, layout: "auto", compute: { module, entryPoint: "main" } });
+    const compute = { module, entryPoint: "main" };
+    return await waitFor(device, device.createComputePipelineAsync({ label, layout: "auto", compute }));
   } catch (error) {
     throw gpuError((await lossOf(device)) ?? messageOf(error), error);
   }

@@ -13,7 +13,7 @@ import { progressBar } from "../progress.js";
 import { textWidth } from "../terminal.js";
 import { numberOrText } from "../values.js";
 
-const SECONDS = { usual: 50, most: 3600 };
+const SECONDS = { usual: 45, most: 3600 };
 /** The time holds this many timed runs: about a third of it goes to them, and the rest to compiling and to finding their size. */
 const RUNS = 50;
 

@@ -25,7 +25,7 @@ export interface Timed extends Outcome {
   methods: number;
   instances?: number;
   seconds?: number;
-  /** Of the first run, on few instances: it compiles the shaders or starts the workers. */
+  /** Of the first run, on one instance: it compiles the shaders or starts the workers. */
   firstSeconds?: number;
 }
 
@@ -50,7 +50,7 @@ export interface Seconds {
   run: number;
 }
 
-const FIRST_INSTANCES = 4;
+const FIRST_INSTANCES = 1;
 const MOST_GROWTH = 64;
 
 export async function measure(

@@ -6,6 +6,12 @@ import { trafficWork } from "../../../src/backends/webgpu/work.js";
 import { planEstimate } from "../../../src/tasks/estimate/plan.js";
 import { destroyOwnDevices, ownDevice } from "../../support/own-device.js";
 
+// Dawn's devices, with the help that a browser's get.
+vi.mock("#adapter", async (original) => ({
+  ...(await original()),
+  whileWaiting: (await import("../../../src/backends/webgpu/adapter.browser.js")).whileWaiting,
+}));
+
 afterEach(destroyOwnDevices);
 
 const asGpu = (device) => ({ ...borrowDevice(device), software: false });
