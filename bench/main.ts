@@ -6,6 +6,7 @@ import type { Suite } from "./suite.js";
 import { auditSuite } from "./suites/audit.js";
 import { checkpointSuite } from "./suites/checkpoint.js";
 import { estimateSuite } from "./suites/estimate.js";
+import { hostSuite } from "./suites/host.js";
 import { jaxJsSuite } from "./suites/jax-js.js";
 import { measureInChild, memorySuite } from "./suites/memory.js";
 import { equilibriumSuite, regretSuite } from "./suites/online.js";
@@ -19,6 +20,7 @@ import { tailsSuite } from "./suites/tails.js";
 const SUITES = new Map<string, Suite>([
   ["estimate", estimateSuite],
   ["jax-js", jaxJsSuite],
+  ["host", hostSuite],
   ["scaling", scalingSuite],
   ["tails", tailsSuite],
   ["rules", rulesSuite],

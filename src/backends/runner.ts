@@ -17,8 +17,8 @@ export interface Runner {
   grain: number;
   /** A cautious guess at the multiply-adds a second of one slot. */
   speed: number;
-  /** Where long ranges are cheaper: how long one may take if no progress and no checkpoint waits for it. */
-  unwatchedSeconds?: number;
+  /** Whether a range adds up on a device, and is read back at its end, so that long ranges are much cheaper. */
+  readsBack?: boolean;
   /** @param leading How many instances' own values `use` wants. It may get fewer, and gets none in f64. */
   run(range: Range, signal: AbortSignal, use: UseSummary, leading?: number): Promise<void>;
   /** The cells themselves, instance by instance, for a job whose values all fit in f32. */

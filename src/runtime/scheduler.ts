@@ -8,6 +8,10 @@ const RANGE_SECONDS = 0.2;
 const MAX_GROWTH = 8;
 /** Merging costs as much for a small range as for a large one. So a range lasts this many merges, and two more for each slot. */
 const MERGES = 16;
+/** Reading a summary back and merging it take this many merges' time. */
+const READ_BACK_MERGES = 3;
+/** Where nothing waits for a read-back, a range is bounded only by the work that a lost device may cost. */
+const UNWATCHED_SECONDS = 20;
 
 export interface ScheduleOptions {
   signal?: AbortSignal;
@@ -27,7 +31,8 @@ export async function schedule(job: Job, runner: Runner, wanted: Range[], option
 
   const waiting = [...wanted];
   let unfinished = wanted.reduce((sum, { count }) => sum + count, 0);
-  const aim = (options.isUnwatched && runner.unwatchedSeconds) || RANGE_SECONDS;
+  const aim = options.isUnwatched && runner.readsBack ? UNWATCHED_SECONDS : RANGE_SECONDS;
+  const merges = (MERGES + 2 * runner.slots) * (runner.readsBack ? READ_BACK_MERGES : 1);
   let size = (aim * runner.speed) / job.work;
 
   /** Plans the rest in equal ranges, a whole number to each slot, so that the slots finish together. */
@@ -52,7 +57,7 @@ export async function schedule(job: Job, runner: Runner, wanted: Range[], option
         merging = (performance.now() - handed) / 1000;
       });
       const seconds = (performance.now() - began) / 1000;
-      size = range.count * Math.min(MAX_GROWTH, Math.max(aim, (MERGES + 2 * runner.slots) * merging) / seconds);
+      size = range.count * Math.min(MAX_GROWTH, Math.max(aim, merges * merging) / seconds);
       unfinished -= range.count;
     }
   }

@@ -139,10 +139,22 @@ test("ranges grow, and do not dwindle, when merging one takes longer than a rang
   const onRange = vi.fn(() => {
     now += 300;
   });
-  await schedule({ cells: 1, work: 1 }, { slots: 1, grain: 4, speed: 1e4, run }, [{ first: 0, count: 1e6 }], {
+  await scheduleRanges(job, { slots: 1, grain: 4, speed: 1e4, run }, [{ first: 0, count: 1e6 }], {
     onRange,
   });
   clock.mockRestore();
   // The instances themselves take 100 s.
+  expect(now).toBeGreaterThan(100_000);
   expect(0.3 * onRange.mock.calls.length).toBeLessThan(10);
+});
+
+test("a runner that reads back gets one range for each slot if nothing watches, and short ones if something does", async () => {
+  async function ranges(isUnwatched, readsBack) {
+    const run = vi.fn(async (_range, _signal, use) => use());
+    const runner = { slots: 2, grain: 1, speed: 1e4, readsBack, run };
+    await scheduleRanges(job, runner, [{ first: 0, count: 1e5 }], { isUnwatched });
+    return run.mock.calls.map(([{ count }]) => count);
+  }
+  expect(await ranges(true, true)).toEqual([5e4, 5e4]);
+  for (const counts of [await ranges(false, true), await ranges(true, false)]) expect(counts[0]).toBe(2000);
 });

@@ -18,8 +18,6 @@ import { collectValues } from "./values.js";
 /** A range has enough instances to fill the device, and to outweigh what reducing a cell costs however few they are. */
 const HARDWARE_PACE = { speed: 2e10, instances: 256, threads: 2 ** 17, cellWork: 2e4 };
 const SOFTWARE_PACE = { speed: 1e8, instances: 2, threads: 8, cellWork: 2e4 };
-/** A range's summary crosses the bus once, however long the range. This is the work that a lost device may cost. */
-const UNWATCHED_SECONDS = 20;
 
 function programFor(device: GPUDevice, job: AnyJob, budget: Budget): Promise<Program> {
   if (job.task === "estimate") return linearProgram(device, job);
@@ -40,9 +38,12 @@ async function openPlanted(
   return { batcher: new Batcher(device, budget, { ...program, footprints }, job.cells), open };
 }
 
-export async function openRunner(job: AnyJob, lease: DeviceLease): Promise<Runner> {
+export async function openRunner(
+  job: AnyJob,
+  lease: DeviceLease,
+  budget: Budget = budgetOf(lease, job),
+): Promise<Runner> {
   const { device, software } = lease;
-  const budget = budgetOf(lease, job);
   const shape = software ? SOFTWARE_SHAPE : HARDWARE_SHAPE;
   const [program, reducer, ...planted] = await Promise.all([
     programFor(device, job, budget),
@@ -58,7 +59,7 @@ export async function openRunner(job: AnyJob, lease: DeviceLease): Promise<Runne
     slots: 2,
     grain,
     speed,
-    unwatchedSeconds: UNWATCHED_SECONDS,
+    readsBack: true,
     run: async (range, signal, use, leading = 0) =>
       use(...(await batcher.run(range, signal, withLeading(device, leading, reducer)))),
     values: (range, signal) => batcher.run(range, signal, collectValues),

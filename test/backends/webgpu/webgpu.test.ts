@@ -92,8 +92,9 @@ describe("at the default limits", () => {
       first = cpu.worst - count + 1;
       cpu = await runWhole(await openCpu(job), job, { first, count });
     }
-    // A software adapter's budget of work would keep batches far below the limits, so this takes a real GPU's.
-    const runner = await openRunner(job, { ...borrowDevice(device), software: false });
+    // A software adapter's budget of work would keep batches far below the limits, so this takes a large card's.
+    const lease = borrowDevice(device);
+    const runner = await openRunner(job, lease, { ...budgetOf(lease), work: 2 ** 39 });
     const ours = await runWhole({ runner }, job, { first, count });
     expect([ours.count, ours.worst]).toEqual([count, first + count - 1]);
     assertClose(ours.max, cpu.max, tolerance(1), "the last instance");

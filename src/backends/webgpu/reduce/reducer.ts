@@ -27,8 +27,8 @@ export const SOFTWARE_SHAPE: Shape = { ...HARDWARE_SHAPE, THREADS: 4, LINES: 4 }
 
 const PART = 2 ** 14;
 const GATHER_THREADS = 256;
-/** For each cell: 256 octaves of bins. */
-const MOST_SLOTS = 2 ** 14;
+/** A cell has room for 256 octaves of bins, unless the table would outgrow these bytes. */
+const [MOST_SLOTS, TABLE_BYTES] = [2 ** 14, 2 ** 28];
 /** The struct Survey, in 32-bit words. */
 const SURVEY = {
   lowKey: 0,
@@ -80,7 +80,7 @@ class Reducer implements Collector<Summary> {
     private readonly cells: number,
     distinct: number,
   ) {
-    const affordable = Math.floor(batch.budget.bufferBytes / 2 / (4 * BIN_WORDS * cells));
+    const affordable = Math.floor(Math.min(batch.budget.bufferBytes, TABLE_BYTES) / (4 * BIN_WORDS * cells));
     this.slots = Math.max(1, Math.min(2 * distinct, MOST_SLOTS, affordable));
     this.table = batch.keep(4 * BIN_WORDS * cells * this.slots);
     this.occupied = new Uint32Array(cells);

@@ -21,7 +21,7 @@ const lowestBit = (word: number): number => 31 - Math.clz32(word & -word);
 /** Cell c has the records from starts[c] up to starts[c + 1]. The summary has their bins, and nothing else. */
 export function sortedBins(records: Uint32Array, words: number, starts: Uint32Array): Summary {
   const cells = starts.length - 1;
-  const summary = emptySummary(cells, starts[cells]);
+  const summary = emptySummary(cells, (words + 1) * starts[cells]);
   let sorted = emptyBins(0);
   for (let cell = 0; cell < cells; cell++) {
     const count = starts[cell + 1] - starts[cell];
