@@ -37,12 +37,16 @@ struct Params {
   fullSize: u32,
   // A method may step on the beginning of a longer tridiagonal, which has this side.
   storedSize: u32,
+  // Of a stepping kernel: where its loop ends, a lane's blocks, and the first cell of each method in the dispatch.
+  turns: u32,
+  owned: u32,
+  firstCells: array<vec4u, 4>,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 
 // A singular matrix of the user's has rows that count in ‖F‖ but move nothing. Its `multiply` keeps them out of
-// `products` and leaves this lane's part of their squares here: whatever measures ‖F‖² must add it.
+// `product` and leaves this lane's part of their squares here: whatever measures ‖F‖² must add it.
 var<private> strayResidual2: f32;
 // A program that calls both F and H has the operator of the HAMILTONIAN, and sets this for A alone.
 var<private> callsF: bool;

@@ -1,6 +1,6 @@
 // Reduces a large G = XᵀX to a tridiagonal, with a team for each instance. Lanczos runs from two start vectors at
 // once, and each becomes the first unit vector of its own tridiagonal matrix. A dispatch finds Lanczos vector `begin`
-// from G times the last one, which stripes.wgsl left in STRIPES shares. Constant: OWNED blocks to a lane.
+// from G times the last one, which stripes.wgsl left in STRIPES shares.
 // Least squares keeps only the first matrix; the second costs no further read of X. Needs team.wgsl.
 
 alias Block = mat2x4f;
@@ -58,31 +58,27 @@ fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
   let lane = thread % LANES;
   let instance = group.x * GROUP + thread / LANES;
   let width = select(0u, blocksIn(params.size), instance < params.instances);
+  let first = instance * width;
 
-  var last: array<Block, OWNED>;
-  var next: array<Block, OWNED>;
+  // The next vector is formed in the place of the earlier one.
   var overlap = vec2f();
-  for (var j = 0u; j < OWNED; j++) {
-    let block = j * LANES + lane;
-    if (block < width) {
-      last[j] = vectors[instance * width + block];
-      next[j] = candidate(instance, block);
-    }
-    overlap += dots(next[j], last[j]);
+  for (var block = lane; block < width; block += LANES) {
+    let next = candidate(instance, block);
+    earlier[first + block] = next;
+    overlap += dots(next, vectors[first + block]);
   }
   let alpha = total(thread, 0u, overlap);
   var squares = vec2f();
-  for (var j = 0u; j < OWNED; j++) {
-    next[j] -= scaled(last[j], alpha);
-    squares += dots(next[j], next[j]);
+  for (var at = first + lane; at < first + width; at += LANES) {
+    let next = earlier[at] - scaled(vectors[at], alpha);
+    earlier[at] = next;
+    squares += dots(next, next);
   }
   let beta = sqrt(total(thread, 1u, squares));
-  for (var j = 0u; j < OWNED; j++) {
-    let block = j * LANES + lane;
-    if (block < width) {
-      earlier[instance * width + block] = scaled(last[j], beta);
-      vectors[instance * width + block] = scaled(next[j], inverse(beta));
-    }
+  for (var at = first + lane; at < first + width; at += LANES) {
+    let next = earlier[at];
+    earlier[at] = scaled(vectors[at], beta);
+    vectors[at] = scaled(next, inverse(beta));
   }
 
   if (lane > 0u || instance >= params.instances) {

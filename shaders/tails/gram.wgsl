@@ -1,9 +1,8 @@
-// The Gram matrix of stored rows, a 4 × 4 tile to a thread. Constant: THREADS.
-
-// Rows to a partial sum. One long sum would lose digits on a very tall matrix.
-const RUN = 256u;
+// The Gram matrix of stored rows, a 4 × 4 tile to a thread. A turn adds the sum over a RUN of rows, so the rounding does
+// not depend on where a dispatch ends. Constant: THREADS.
 
 @group(0) @binding(1) var<storage> rows: array<vec4f>;
+// Zero at first.
 @group(0) @binding(2) var<storage, read_write> tiles: array<mat4x4f>;
 
 @compute @workgroup_size(THREADS)
@@ -15,8 +14,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (instance >= params.instances || right < down) {
     return;
   }
-  var sum = mat4x4f();
-  for (var run = 0u; run < params.samples; run += RUN) {
+  var sum = tiles[id.x];
+  for (var run = params.begin * RUN; run < params.end * RUN; run += RUN) {
     var part = mat4x4f();
     for (var row = run; row < min(params.samples, run + RUN); row++) {
       let at = (instance * params.samples + row) * across;
@@ -25,6 +24,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       part += mat4x4f(a.x * b, a.y * b, a.z * b, a.w * b);
     }
     sum += part;
+  }
+  if (params.end * RUN < params.samples) {
+    tiles[id.x] = sum;
+    return;
   }
   sum *= 1.0 / f32(params.samples);
   tiles[id.x] = sum;

@@ -4,8 +4,10 @@
 
 const THREADS = GROUP * LANES;
 const ONE_CLUSTER = LANES == CLUSTER;
+const TERMS = LANES / CLUSTER;
 
-var<workgroup> clusterSums: array<array<Sum, select(THREADS / CLUSTER, 1, ONE_CLUSTER)>, SUM_SLOTS>;
+// With a row for each team, a term's bounds check is a constant. Otherwise each term's address takes a register.
+var<workgroup> clusterSums: array<array<array<Sum, TERMS>, select(GROUP, 1, ONE_CLUSTER)>, SUM_SLOTS>;
 
 // Within the workgroup. A compiler cannot tell that a drawn number is below THREADS, and so that a lone team is 0.
 fn teamOf(thread: u32) -> u32 {
@@ -22,7 +24,7 @@ fn teamBarrier() {
 fn offerSum(thread: u32, slot: u32, term: Sum) -> Sum {
   let offered = clusterSum(term);
   if (!ONE_CLUSTER && thread % CLUSTER == 0u) {
-    clusterSums[slot][thread / CLUSTER] = offered;
+    clusterSums[slot][teamOf(thread)][thread % LANES / CLUSTER] = offered;
   }
   return offered;
 }
@@ -33,11 +35,10 @@ fn takeSum(thread: u32, slot: u32, offered: Sum) -> Sum {
     return offered;
   }
   // Where the terms are many, the lanes of a cluster divide them.
-  const TERMS = LANES / CLUSTER;
   const READERS = select(1u, CLUSTER, TERMS % CLUSTER == 0);
   var sum = Sum();
   for (var i = 0u; i < TERMS; i += READERS) {
-    sum += clusterSums[slot][teamOf(thread) * TERMS + i + thread % READERS];
+    sum += clusterSums[slot][teamOf(thread)][i + thread % READERS];
   }
   if (READERS > 1u) {
     return clusterSum(sum);

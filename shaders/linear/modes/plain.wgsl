@@ -1,7 +1,6 @@
 // The state is the error e. The product is H e if HAMILTONIAN, else A e, and the method follows it.
 
 alias Block = vec4f;
-const PARTS = 1u;
 
 fn partOf(block: Block, part: u32) -> vec4f {
   return block;

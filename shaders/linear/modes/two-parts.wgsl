@@ -1,10 +1,9 @@
 // A state of two vectors, which the operator multiplies together.
 
 alias Block = mat2x4f;
-const PARTS = 2u;
 
 fn partOf(block: Block, part: u32) -> vec4f {
-  return block[part];
+  return select(block[0], block[1], part == 1u);
 }
 
 fn withPart(block: Block, part: u32, vector: vec4f) -> Block {

@@ -1,16 +1,18 @@
 // A game's Hamiltonian as two copies of G, one after the other. Needs five-bands.wgsl, and `rowsOfG` and `startOf`
 // from banded-rows.wgsl or ../players/stored.wgsl.
 
-fn prepare(ids: ThreadIds, j: u32) -> vec4f {
+fn factorsOf(instance: u32, block: u32) -> Factors {
   let across = blocksIn(params.size);
-  let copy = (ids.lane * OWNED + j) / across;
-  let block = (ids.lane * OWNED + j) % across;
-  if (copy >= 2u) {
+  if (block >= 2u * across) {
+    return Factors();
+  }
+  return rowsOfG(instance, block % across);
+}
+
+fn startBeside(instance: u32, block: u32) -> vec4f {
+  let across = blocksIn(params.size);
+  if (block >= 2u * across) {
     return vec4f();
   }
-  if (j == 0u && block > 0u) {
-    upperBefore = rowsOfG(ids.instance, block - 1u);
-  }
-  upper[j] = rowsOfG(ids.instance, block);
-  return startOf(ids.instance, copy, block);
+  return startOf(instance, block / across, block % across);
 }

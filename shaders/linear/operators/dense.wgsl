@@ -2,18 +2,20 @@
 // operator is XᵀX plus the ridge, and its Hamiltonian takes two passes. If STORED_START, each start lies in one block,
 // in a tile after the matrices. Needs tiles.wgsl and flat.wgsl.
 
+// The matrix is read where it lies.
+alias Factors = vec4f;
+
 // Each method and instance has x in the scratch buffer, and then X x.
 fn scratchOf(ids: ThreadIds) -> u32 {
   let blocks = COPIES * (blocksIn(params.size) + blocksIn(params.samples));
-  return (ids.method * params.instances + ids.instance) * blocks;
+  return teamInDispatch(ids) * blocks;
 }
 
 fn owns(ids: ThreadIds, block: u32) -> bool {
   return ids.live && block < COPIES * blocksIn(params.size);
 }
 
-fn prepare(ids: ThreadIds, j: u32) -> vec4f {
-  let block = j * LANES + ids.lane;
+fn startOf(ids: ThreadIds, block: u32) -> vec4f {
   if (STORED_START) {
     return select(vec4f(), tiles[firstTile(params.instances) + ids.instance][0], block == 0u);
   }
@@ -28,6 +30,12 @@ fn prepare(ids: ThreadIds, j: u32) -> vec4f {
   return select(vec4f(), start, owns(ids, block));
 }
 
+fn prepare(ids: ThreadIds, j: u32) -> Prepared {
+  return Prepared(Factors(), startOf(ids, j * LANES + ids.lane));
+}
+
+fn prepareLane(ids: ThreadIds) {}
+
 fn offerBlock(ids: ThreadIds, j: u32, vector: Block) {
   let block = j * LANES + ids.lane;
   if (owns(ids, block)) {
@@ -36,39 +44,42 @@ fn offerBlock(ids: ThreadIds, j: u32, vector: Block) {
 }
 
 fn publish(ids: ThreadIds, turn: u32) {
-  for (var j = 0u; j < OWNED; j++) {
-    offerBlock(ids, j, state.x[j]);
+  for (var j = 0u; j < OWNED; j++) { // unrolled
+    offerBlock(ids, j, owned[place(j)].x);
   }
 }
 
-fn formImage(ids: ThreadIds) {
+// Gives where the product with the offered vector begins, before the ridge. XᵀX x takes the place of x.
+fn multiplyOffered(ids: ThreadIds) -> u32 {
   let across = blocksIn(params.size);
   let down = blocksIn(params.samples);
   let x = scratchOf(ids);
+  let image = x + COPIES * across;
   storageBarrier();
   for (var block = ids.lane; ids.live && block < COPIES * down; block += LANES) {
-    scratch[x + COPIES * across + block] = matrixTimes(ids.instance, block % down, x + block / down * across);
+    scratch[image + block] = matrixTimes(ids.instance, block % down, x + block / down * across);
   }
   storageBarrier();
+  if (!GRAM || callsF) {
+    return image;
+  }
+  for (var block = ids.lane; owns(ids, block); block += LANES) {
+    scratch[x + block] = transposeTimes(ids.instance, block % across, image + block / across * down);
+  }
+  return x;
 }
 
-// Block j of the product with the vector whose image was formed, and whose own block j is x.
-fn productBlock(ids: ThreadIds, j: u32, x: Block) -> Block {
-  let across = blocksIn(params.size);
-  let image = scratchOf(ids) + COPIES * across;
+// Block j of the product that begins at `first`, with the vector whose own block j is x.
+fn productBlock(ids: ThreadIds, first: u32, j: u32, x: Block) -> Block {
   let block = j * LANES + ids.lane;
   var product = Block();
+  if (owns(ids, block)) {
+    product = scratch[first + block];
+  }
   if (SQUARES) {
-    product = params.law.ridge * x;
+    product += params.law.ridge * x;
   }
-  if (!owns(ids, block)) {
-    return product;
-  }
-  if (GRAM && !callsF) {
-    return product + transposeTimes(ids.instance, block % across, image + block / across * blocksIn(params.samples));
-  }
-  product = scratch[image + block];
-  if (LISTED) {
+  if (LISTED && (!GRAM || callsF)) {
     let moving = within(rankOf(ids.instance), block, partOf(product, 0u));
     let stray = partOf(product, 0u) - moving;
     strayResidual2 += dot(stray, stray);
@@ -79,17 +90,17 @@ fn productBlock(ids: ThreadIds, j: u32, x: Block) -> Block {
 
 fn multiply(ids: ThreadIds, turn: u32) {
   strayResidual2 = 0.0;
-  formImage(ids);
-  for (var j = 0u; j < OWNED; j++) {
-    products[j] = productBlock(ids, j, state.x[j]);
+  let first = multiplyOffered(ids);
+  for (var j = 0u; j < OWNED; j++) { // unrolled
+    owned[place(j)].product = productBlock(ids, first, j, owned[place(j)].x);
   }
   if (SQUARES && HAMILTONIAN) {
-    for (var j = 0u; j < OWNED; j++) {
-      offerBlock(ids, j, products[j]);
+    for (var j = 0u; j < OWNED; j++) { // unrolled
+      offerBlock(ids, j, owned[place(j)].product);
     }
-    formImage(ids);
-    for (var j = 0u; j < OWNED; j++) {
-      products[j] = productBlock(ids, j, products[j]);
+    let second = multiplyOffered(ids);
+    for (var j = 0u; j < OWNED; j++) { // unrolled
+      owned[place(j)].product = productBlock(ids, second, j, owned[place(j)].product);
     }
   }
 }

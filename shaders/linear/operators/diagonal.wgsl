@@ -1,26 +1,30 @@
-// A diagonal matrix, in registers: a symmetric operator, or a game's Hamiltonian. Needs `spectrumBlock`, which gives
+// A diagonal matrix: a symmetric operator, or a game's Hamiltonian. Needs `spectrumBlock`, which gives
 // four eigenvalues, and `rankOf`.
 
-var<private> factors: array<vec4f, OWNED>;
+alias Factors = vec4f;
 
-fn prepare(ids: ThreadIds, j: u32) -> vec4f {
+fn prepare(ids: ThreadIds, j: u32) -> Prepared {
   let across = blocksIn(params.size);
   let copy = (j * LANES + ids.lane) / across;
   let block = (j * LANES + ids.lane) % across;
   if (copy >= COPIES) {
-    return vec4f();
+    return Prepared();
   }
   let values = spectrumBlock(ids.instance, block);
-  factors[j] = select(values, values * values, HAMILTONIAN && COPIES == 1);
-  return within(rankOf(ids.instance), block, startBlock(ids.instance, copy, block));
+  let factors = select(values, values * values, HAMILTONIAN && COPIES == 1);
+  return Prepared(factors, within(rankOf(ids.instance), block, startBlock(ids.instance, copy, block)));
 }
+
+fn prepareLane(ids: ThreadIds) {}
 
 fn publish(ids: ThreadIds, turn: u32) {}
 
 fn multiply(ids: ThreadIds, turn: u32) {
-  for (var part = 0u; part < PARTS; part++) {
-    for (var j = 0u; j < OWNED; j++) {
-      products[j] = withPart(products[j], part, factors[j] * partOf(state.x[j], part));
+  for (var j = 0u; j < OWNED; j++) { // unrolled
+    var product = owned[place(j)].x;
+    for (var part = 0u; part < PARTS; part++) { // unrolled
+      product = withPart(product, part, owned[place(j)].factors * partOf(product, part));
     }
+    owned[place(j)].product = product;
   }
 }

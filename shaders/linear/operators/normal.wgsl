@@ -1,27 +1,30 @@
-// A normal matrix, sampled straight into registers. A block of the vector meets two of its 2 × 2 blocks.
+// A normal matrix, sampled by the kernel that steps on it. A block of the vector meets two of its 2 × 2 blocks.
 // Needs ellipse.wgsl or list.wgsl.
 
 alias Eigenvalue = vec2f;
 
 // Two eigenvalues a + ib, as (a, b, a, b).
-var<private> eigenvalues: array<vec4f, OWNED>;
+alias Factors = vec4f;
 
-fn prepare(ids: ThreadIds, j: u32) -> vec4f {
+fn prepare(ids: ThreadIds, j: u32) -> Prepared {
   let block = ids.lane * OWNED + j;
   let draws = drawsAfter(params.first, ids.instance);
-  eigenvalues[j] = vec4f(eigenvalue(draws, 2u * block), eigenvalue(draws, 2u * block + 1u));
+  let eigenvalues = vec4f(eigenvalue(draws, 2u * block), eigenvalue(draws, 2u * block + 1u));
   let first = startBlock(ids.instance, 0u, block / 2u);
   let second = startBlock(ids.instance, 1u, block / 2u);
-  return select(vec4f(first.xy, second.xy), vec4f(first.zw, second.zw), block % 2u == 1u).xzyw;
+  return Prepared(eigenvalues, select(vec4f(first.xy, second.xy), vec4f(first.zw, second.zw), block % 2u == 1u).xzyw);
 }
+
+fn prepareLane(ids: ThreadIds) {}
 
 fn publish(ids: ThreadIds, turn: u32) {}
 
 fn multiply(ids: ThreadIds, turn: u32) {
-  for (var j = 0u; j < OWNED; j++) {
-    let a = eigenvalues[j].xxzz;
-    let b = eigenvalues[j].yyww;
-    let x = state.x[j];
-    products[j] = select(a * x + b * vec4f(x.y, -x.x, x.w, -x.z), (a * a + b * b) * x, HAMILTONIAN && !callsF);
+  for (var j = 0u; j < OWNED; j++) { // unrolled
+    let a = owned[place(j)].factors.xxzz;
+    let b = owned[place(j)].factors.yyww;
+    let x = owned[place(j)].x;
+    let turned = vec4f(x.y, -x.x, x.w, -x.z);
+    owned[place(j)].product = select(a * x + b * turned, (a * a + b * b) * x, HAMILTONIAN && !callsF);
   }
 }

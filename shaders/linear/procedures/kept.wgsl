@@ -1,10 +1,8 @@
-// What a procedure keeps in storage. Needs frame.wgsl, and the struct Scalars.
+// What a procedure keeps in storage. Needs frame.wgsl.
 
-alias Vector = array<Block, OWNED>;
 const SUM_SLOTS = 2;
 const STAGES = 1u;
 
-@group(0) @binding(5) var<storage, read_write> savedScalars: array<Scalars>;
 // Indexed by slot, instance, block and lane, so a lane reads only what it wrote.
 @group(0) @binding(7) var<storage, read_write> kept: array<Block>;
 
@@ -12,10 +10,8 @@ fn keptAt(ids: ThreadIds, slot: u32, j: u32) -> u32 {
   return ((slot * params.instances + ids.instance) * OWNED + j) * LANES + ids.lane;
 }
 
+// A team that is not live reads anything, which never leaves it.
 fn load(ids: ThreadIds, slot: u32, j: u32) -> Block {
-  if (!ids.live) {
-    return Block();
-  }
   return kept[keptAt(ids, slot, j)];
 }
 

@@ -1,6 +1,7 @@
 // Runs the turns of src/backends/f32-program.ts. Every vector has an exponent of its own, since an anchor or an old move
-// may be far larger than the error, and its weight far smaller. Constants: VECTORS, counted up to 9; MIXED, for a
-// program that calls both F and H; PLAYERS, for modes/players.wgsl. Needs kept.wgsl.
+// may be far larger than the error, and its weight far smaller. Constants: the first vectors that a lane has HELD, and
+// whether it KEEPS_MORE in storage; MIXED, for a program that calls both F and H; PLAYERS, for modes/players.wgsl.
+// Needs kept.wgsl.
 
 // The squared lengths of a turn's two sums, and dist² and ‖F‖² from the call of the turn before.
 alias Sum = vec4f;
@@ -15,77 +16,88 @@ const NOWHERE = 0xffffffffu;
 const TARGET = 10;
 // The magnitude of a vector that is zero.
 const ABSENT = -0x10000000;
-// The first vectors stay in registers, as many as fit.
-const HELD = min(u32(VECTORS), clamp(24u / (OWNED * PARTS), 1u, 8u));
 
 struct Scalars {
   initialDist2: f32,
   // Of the point that was last measured.
   lastExponent: i32,
   halted: i32,
+  heldScales: array<Scale, HELD>,
 }
 
-struct State {
-  x: Vector,
-  scalars: Scalars,
+struct Owned {
+  x: Block,
+  product: Block,
+  factors: Factors,
+  held: array<Block, HELD>,
 }
 
 @group(0) @binding(3) var<storage> records: array<vec4i>;
 // Indexed by vector, instance and lane.
 @group(0) @binding(8) var<storage, read_write> keptScales: array<Scale>;
 
-var<private> held: array<Vector, HELD>;
-var<private> heldScales: array<Scale, HELD>;
 // This lane's part of what the last call measured, and the step that it belongs to.
 var<private> measured: vec2f;
 var<private> measuredStep = -1;
 
 fn scaleAt(ids: ThreadIds, vector: u32) -> u32 {
-  return (vector * params.instances + ids.instance) * LANES + ids.lane;
+  return ((vector - HELD) * params.instances + ids.instance) * LANES + ids.lane;
 }
 
 // Registers cannot be indexed, so here and below each is compared with the vector's number.
 fn scaleOf(ids: ThreadIds, vector: u32) -> Scale {
   var scale = Scale();
-  for (var k = 0u; k < HELD; k++) {
-    scale = select(scale, heldScales[k], k == vector);
+  for (var k = 0u; k < HELD; k++) { // unrolled
+    scale = select(scale, scalars.heldScales[k], k == vector);
   }
-  if (VECTORS > HELD && vector >= HELD && ids.live) {
+  if (KEEPS_MORE && vector >= HELD && ids.live) {
     scale = keptScales[scaleAt(ids, vector)];
   }
   return scale;
 }
 
 fn setScale(ids: ThreadIds, vector: u32, scale: Scale) {
-  for (var k = 0u; k < HELD; k++) {
-    heldScales[k] = select(heldScales[k], scale, k == vector);
+  for (var k = 0u; k < HELD; k++) { // unrolled
+    scalars.heldScales[k] = select(scalars.heldScales[k], scale, k == vector);
   }
-  if (VECTORS > HELD && vector >= HELD && ids.live) {
+  if (KEEPS_MORE && vector >= HELD && ids.live) {
     keptScales[scaleAt(ids, vector)] = scale;
   }
 }
 
+fn clearX() {
+  for (var j = 0u; j < OWNED; j++) { // unrolled
+    owned[place(j)].x = Block();
+  }
+}
+
 fn addToX(ids: ThreadIds, factor: f32, vector: u32) {
-  for (var k = 0u; k < HELD; k++) {
+  for (var k = 0u; k < HELD; k++) { // unrolled
     if (k == vector) {
-      for (var j = 0u; j < OWNED; j++) {
-        state.x[j] += factor * held[k][j];
+      for (var j = 0u; j < OWNED; j++) { // unrolled
+        owned[place(j)].x += factor * owned[place(j)].held[k];
       }
     }
   }
-  for (var j = 0u; VECTORS > HELD && vector >= HELD && j < OWNED; j++) {
-    state.x[j] += factor * load(ids, vector, j);
+  if (KEEPS_MORE && vector >= HELD) {
+    for (var j = 0u; j < OWNED; j++) { // unrolled
+      owned[place(j)].x += factor * load(ids, vector - HELD, j);
+    }
   }
 }
 
 fn keepX(ids: ThreadIds, vector: u32, scale: Scale) {
-  for (var k = 0u; k < HELD; k++) {
+  for (var k = 0u; k < HELD; k++) { // unrolled
     if (k == vector) {
-      held[k] = state.x;
+      for (var j = 0u; j < OWNED; j++) { // unrolled
+        owned[place(j)].held[k] = owned[place(j)].x;
+      }
     }
   }
-  for (var j = 0u; VECTORS > HELD && vector >= HELD && j < OWNED; j++) {
-    store(ids, vector, j, state.x[j]);
+  if (KEEPS_MORE && vector >= HELD) {
+    for (var j = 0u; j < OWNED; j++) { // unrolled
+      store(ids, vector - HELD, j, owned[place(j)].x);
+    }
   }
   setScale(ids, vector, scale);
 }
@@ -97,7 +109,7 @@ fn combine(ids: ThreadIds, at: i32) -> i32 {
   for (var k = 1; k <= sum.y; k++) {
     top = max(top, scaleOf(ids, u32(records[at + k].x)).x + records[at + k].z);
   }
-  state.x = Vector();
+  clearX();
   for (var k = 1; k <= sum.y; k++) {
     let term = records[at + k];
     let scale = scaleOf(ids, u32(term.x));
@@ -129,13 +141,13 @@ fn call(ids: ThreadIds, turn: u32, which: i32) {
   callsF = MIXED && which == F;
   multiply(ids, turn % 2u);
   measured = vec2f(0.0, strayResidual2);
-  for (var j = 0u; j < OWNED; j++) {
-    measured += measure(state.x[j], products[j]);
-    state.x[j] = gradient(state.x[j], products[j]);
+  for (var j = 0u; j < OWNED; j++) { // unrolled
+    measured += measure(owned[place(j)].x, owned[place(j)].product);
+    owned[place(j)].x = gradient(owned[place(j)].x, owned[place(j)].product);
     if (PLAYERS && which >= F1) {
       // A player's move changes its own error, and the other's residual.
       let moves = (ids.lane * OWNED + j < blocksIn(params.size)) == (which == F1);
-      state.x[j] = withPart(state.x[j], u32(moves), vec4f());
+      owned[place(j)].x = withPart(owned[place(j)].x, u32(moves), vec4f());
     }
   }
 }
@@ -150,8 +162,8 @@ fn takeTurn(ids: ThreadIds, turn: u32) {
     written = vec2u(written.y, u32(records[at].x));
     tops = vec2i(tops.y, combine(ids, at));
     lengths = vec2f(lengths.y, 0.0);
-    for (var j = 0u; j < OWNED; j++) {
-      lengths.y += lengthSquared(state.x[j]);
+    for (var j = 0u; j < OWNED; j++) { // unrolled
+      lengths.y += lengthSquared(owned[place(j)].x);
     }
   }
 
@@ -159,13 +171,13 @@ fn takeTurn(ids: ThreadIds, turn: u32) {
   let argument = u32(header.y) & 0xffffu;
   if (which != NO_CALL) {
     if (argument != written.y) {
-      state.x = Vector();
+      clearX();
       addToX(ids, 1.0, argument);
     }
     publish(ids, turn % 2u);
   }
   lengths = meet(ids, turn, lengths);
-  for (var k = 0; k < 2; k++) {
+  for (var k = 0u; k < 2; k++) { // unrolled
     if (written[k] != NOWHERE) {
       setScale(ids, written[k], measuredScale(tops[k], lengths[k]));
     }
@@ -174,7 +186,7 @@ fn takeTurn(ids: ThreadIds, turn: u32) {
   measuredStep = header.z;
   if (which != NO_CALL) {
     let scale = scaleOf(ids, argument);
-    state.scalars.lastExponent = scale.x - scale.y;
+    scalars.lastExponent = scale.x - scale.y;
     call(ids, turn, which);
     // Operators have a norm of about 1.
     keepX(ids, u32(header.y) >> 16u, scale);
@@ -184,32 +196,13 @@ fn takeTurn(ids: ThreadIds, turn: u32) {
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
   let ids = idsOf(group, invocation);
-  let savedAt = ids.instance * LANES + ids.lane;
-  if (ids.live) {
-    for (var j = 0u; j < OWNED; j++) {
-      held[0][j] = startState(prepare(ids, j));
-    }
-    for (var k = 0u; params.begin > 0u && k < HELD; k++) {
-      for (var j = 0u; j < OWNED; j++) {
-        held[k][j] = load(ids, k, j);
-      }
-      heldScales[k] = keptScales[scaleAt(ids, k)];
-    }
-    state.scalars = savedScalars[savedAt];
+  resume(ids);
+  if (params.begin == 0u) {
+    keepX(ids, 0u, Scale());
   }
-
   for (var turn = params.begin; turn < params.end; turn++) {
     takeTurn(ids, turn);
   }
   meet(ids, params.end, vec2f());
-
-  if (ids.live) {
-    for (var k = 0u; k < HELD; k++) {
-      for (var j = 0u; j < OWNED; j++) {
-        store(ids, k, j, held[k][j]);
-      }
-      keptScales[scaleAt(ids, k)] = heldScales[k];
-    }
-    savedScalars[savedAt] = state.scalars;
-  }
+  suspend(ids);
 }

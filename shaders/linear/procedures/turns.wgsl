@@ -1,6 +1,5 @@
 // The loop of a procedure that keeps vectors in storage and takes inner products. Needs kept.wgsl, and
 // takeTurn(ids, turn). Teams share barriers, so every team makes the same sums, and masks those that it does not need.
-// Between dispatches slot 0 holds x.
 // Constant: NOISE, from src/math/linear/krylov/exhaustion.ts.
 
 alias Sum = vec2f;
@@ -19,11 +18,6 @@ struct Scalars {
   stalled: u32,
 }
 
-struct State {
-  x: Vector,
-  scalars: Scalars,
-}
-
 var<private> sumSlot: u32;
 
 fn total(ids: ThreadIds, term: Sum) -> Sum {
@@ -40,13 +34,13 @@ fn apply(ids: ThreadIds) {
   multiply(ids, 0u);
 }
 
-// Gives dist² and ‖F‖² at x, and leaves the direction that a method follows there in `products`.
+// Gives dist² and ‖F‖² at x, and leaves the direction that a method follows there in `product`.
 fn evaluate(ids: ThreadIds) -> Sum {
   apply(ids);
   var term = Sum(0.0, strayResidual2);
-  for (var j = 0u; j < OWNED; j++) {
-    term += measure(state.x[j], products[j]);
-    products[j] = gradient(state.x[j], products[j]);
+  for (var j = 0u; j < OWNED; j++) { // unrolled
+    term += measure(owned[place(j)].x, owned[place(j)].product);
+    owned[place(j)].product = gradient(owned[place(j)].x, owned[place(j)].product);
   }
   return total(ids, term);
 }
@@ -60,23 +54,9 @@ fn excessOctaves(length2: f32) -> i32 {
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
   let ids = idsOf(group, invocation);
-  let savedAt = ids.instance * LANES + ids.lane;
-  if (ids.live) {
-    for (var j = 0u; j < OWNED; j++) {
-      state.x[j] = startState(prepare(ids, j));
-      if (params.begin > 0u) {
-        state.x[j] = load(ids, 0u, j);
-      }
-    }
-    state.scalars = savedScalars[savedAt];
-  }
+  resume(ids);
   for (var turn = params.begin; turn < params.end; turn++) {
     takeTurn(ids, turn);
   }
-  if (ids.live) {
-    for (var j = 0u; j < OWNED; j++) {
-      store(ids, 0u, j, state.x[j]);
-    }
-    savedScalars[savedAt] = state.scalars;
-  }
+  suspend(ids);
 }

@@ -1,4 +1,5 @@
 // Stores an instance's eigenvalues, with the first one planted, and weighs them as src/math/linear/tails/edge.ts does.
+// A turn takes one eigenvalue. Between dispatches the weight's place holds the sum so far.
 // Constant: the AXES of an eigenvalue. Needs proposal.wgsl, and the law's `coordinatesOf` and `eigenvalueAt`.
 
 @group(0) @binding(2) var<storage, read_write> eigenvalues: array<Eigenvalue>;
@@ -13,7 +14,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let logShare = accurateLog((1.0 - plainShare) / f32(params.size));
   let choices = choicesOf(instance);
   var ratio = vec2f(0.0, plainShare);
-  for (var k = 0u; k < params.size; k++) {
+  if (params.begin > 0u) {
+    let saved = values[weightAt(instance)];
+    ratio = vec2f(bitcast<f32>(saved.bits), bitcast<f32>(saved.exponent));
+  }
+  for (var k = params.begin; k < params.end; k++) {
     var coordinates = coordinatesOf(drawsAfter(params.first, instance), k);
     var exponent = logShare;
     for (var axis = 0u; axis < AXES; axis++) { // unrolled
@@ -24,6 +29,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     ratio = plusExp(ratio, exponent);
     eigenvalues[instance * params.size + k] = eigenvalueAt(coordinates);
+  }
+  if (params.end < params.size) {
+    values[weightAt(instance)] = wide(ratio.x, bitcast<i32>(ratio.y));
+    return;
   }
   writeWeight(instance, -logOfSum(ratio));
 }

@@ -5,7 +5,7 @@ import { waitFor } from "./waiting.js";
 /** Numbers become WGSL's abstract integers, which fit any integer type. */
 export type Constants = Record<string, number | boolean>;
 
-/** From zero up to a constant. It ends at the next brace with its own indentation. */
+/** From zero up to a name or a number. It ends at the next brace with its own indentation. */
 const MARKED_LOOP = /^( *)for \(var (\w+) = 0u; \2 < (\w+); \2\+\+\) \{ \/\/ unrolled$(.*?)^\1\}/gms;
 
 const caches = new WeakMap<GPUDevice, Map<string, Promise<GPUComputePipeline>>>();
@@ -34,11 +34,16 @@ export function pipelineOf(
   return pipeline;
 }
 
-/** Writes out each loop that is marked `// unrolled`. A compiler may not, and then keeps the loop's arrays in memory. */
+/**
+ * Writes out each loop that is marked `// unrolled`, if its bound is a number or one of the constants. A compiler may
+ * not, and then keeps the loop's arrays in memory.
+ */
 function unroll(source: string, constants: Constants): string {
-  return source.replace(MARKED_LOOP, (_loop, _indent, counter: string, bound: string, body: string) =>
-    Array.from({ length: Number(constants[bound]) }, (_, turn) => `{ const ${counter} = ${turn}u;${body}}`).join("\n"),
-  );
+  return source.replace(MARKED_LOOP, (loop, _indent, counter: string, bound: string, body: string) => {
+    const [length, inner] = [Number(constants[bound] ?? bound), unroll(body, constants)];
+    if (Number.isNaN(length)) return loop.replace(body, () => inner);
+    return Array.from({ length }, (_, turn) => `{ const ${counter} = ${turn}u;${inner}}`).join("\n");
+  });
 }
 
 async function compile(device: GPUDevice, label: string, code: string): Promise<GPUComputePipeline> {

@@ -7,8 +7,6 @@ import teamSource from "../../../shaders/team/team.wgsl?raw";
 const SHARED_THREADS = 64;
 /** A lane takes up to this many times its share, if the team then fits in a subgroup and needs no barrier. */
 const MOST_CROWDING = 2;
-/** With more blocks to a lane a GPU spills registers. A software adapter, whose subgroups are narrow, has none to spill. */
-const [MOST_OWNED, NARROWEST_GPU] = [6, 16];
 
 export interface Team {
   sources: string[];
@@ -28,12 +26,14 @@ export function exactTeam(device: GPUDevice, LANES: number): Team {
   };
 }
 
-/** A team of about `lanes` threads for `blocks`, rounded to the largest clusters. Rounding never passes a multiple of 128. */
-export function teamOf(device: GPUDevice, lanes: number, blocks = 0): Team {
+/**
+ * A team of about `lanes` threads, rounded to the largest clusters. Rounding never passes a multiple of 128.
+ * @param fewest It is not rounded down to fewer than this.
+ */
+export function teamOf(device: GPUDevice, lanes: number, fewest = 1): Team {
   const cluster = Math.min(leastSubgroup(device), 2 ** Math.ceil(Math.log2(lanes)));
-  const wouldSpill = cluster >= NARROWEST_GPU && blocks > MOST_OWNED * cluster;
-  const clusters = cluster > 1 && lanes <= MOST_CROWDING * cluster && !wouldSpill ? 1 : Math.ceil(lanes / cluster);
-  return exactTeam(device, cluster * clusters);
+  const crowds = cluster > 1 && cluster >= Math.max(fewest, lanes / MOST_CROWDING);
+  return exactTeam(device, cluster * (crowds ? 1 : Math.ceil(lanes / cluster)));
 }
 
 function leastSubgroup(device: GPUDevice): number {

@@ -9,13 +9,14 @@ import fiveBandsSource from "../../../../shaders/linear/operators/five-bands.wgs
 import type { Range } from "../../../math/job.js";
 import type { LinearJob } from "../../../math/linear/job.js";
 import type { Batch } from "../batch.js";
+import { trafficWork } from "../work.js";
 import { BLOCK_BYTES, blocksIn, DRAW_WORK, linearPipeline, MAX_THREADS, paramsOf } from "./kernel.js";
 import type { Route } from "./route.js";
 import { neighbourOperator } from "./steps.js";
 import { tridiagonalOperator } from "./tridiagonal.js";
 
-/** Multiply-adds to sample four rows. */
-const BLOCK_WORK = 32 * DRAW_WORK;
+/** To sample four rows and write them. */
+const BLOCK_WORK = 32 * DRAW_WORK + trafficWork(3 * BLOCK_BYTES);
 
 export async function bandedRoute(device: GPUDevice, job: LinearJob): Promise<Route> {
   const across = blocksIn(job.ensemble.size);

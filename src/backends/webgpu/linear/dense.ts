@@ -9,8 +9,8 @@ import type { Ensemble } from "../../../math/linear/ensembles/ensemble.js";
 import type { LinearJob } from "../../../math/linear/job.js";
 import type { Target } from "../../../math/linear/table.js";
 import type { Batch } from "../batch.js";
+import { trafficWork } from "../work.js";
 import {
-  BLOCK_BYTES,
   blocksIn,
   copiesOf,
   DRAW_WORK,
@@ -19,9 +19,13 @@ import {
   paramsOf,
   samplesOf,
   stateBlocks,
+  TILE_BYTES,
 } from "./kernel.js";
 import type { Operator, Route, SamplingStage } from "./route.js";
 import { packedMatrices, uploaded } from "./upload.js";
+
+/** To draw a tile and write it. */
+const TILE_WORK = 16 * DRAW_WORK + trafficWork(TILE_BYTES);
 
 /** @param spareBytes For each instance, after all the matrices. */
 export async function sampledMatrices(device: GPUDevice, job: LinearJob, spareBytes = 0): Promise<SamplingStage> {
@@ -29,8 +33,8 @@ export async function sampledMatrices(device: GPUDevice, job: LinearJob, spareBy
   const [across, down] = [blocksIn(ensemble.size), blocksIn(samplesOf(ensemble))];
   const tiles = across * down;
   const footprint = {
-    bytes: 4 * BLOCK_BYTES * tiles + spareBytes,
-    work: 16 * DRAW_WORK * tiles,
+    bytes: TILE_BYTES * tiles + spareBytes,
+    work: TILE_WORK * tiles,
     workgroups: tiles / MAX_THREADS,
   };
   const pipeline = await linearPipeline(device, "sample", ensemble, [chiSource, sampleSource], {
@@ -45,7 +49,7 @@ export async function sampledMatrices(device: GPUDevice, job: LinearJob, spareBy
       buffers: { 1: matrices },
       workgroups: [Math.ceil((tiles * range.count) / MAX_THREADS)],
       work: footprint.work * range.count,
-      depth: 16 * DRAW_WORK * MAX_THREADS,
+      depth: TILE_WORK * MAX_THREADS,
     });
     return matrices;
   }
@@ -59,12 +63,18 @@ export function denseOperator(ensemble: Ensemble, on: Target, { STORED_START = f
   const SQUARES = ensemble.form === "squares";
   const GRAM = "samples" in ensemble || on === "hamiltonian";
   const passes = (GRAM ? 2 : 1) * (SQUARES && on === "hamiltonian" ? 2 : 1);
+  // A Hessenberg matrix has nothing below the tiles next to its diagonal.
+  const tiles = ensemble.form === "hessenberg" ? (across * (across + 3)) / 2 : across * down;
   return {
+    name: "dense",
     sources: [chiSource, flatSource, tilesSource, denseSource],
     constants: { GRAM, SQUARES, LISTED: ensemble.form === "matrices", STORED_START },
     blocks: stateBlocks(ensemble, ensemble.size),
     lanes: Math.min(MAX_THREADS, copies * down),
-    work: 16 * across * down * copies * passes,
+    factors: 1,
+    workRegisters: 24,
+    work: 16 * tiles * copies * passes,
+    matrixBytes: TILE_BYTES * tiles * copies * passes,
     scratchBlocks: copies * (across + down),
   };
 }

@@ -12,11 +12,16 @@ import { entriesCode, lawWords } from "./law.js";
 
 /** Four f32. */
 export const BLOCK_BYTES = 16;
+/** Four blocks. */
+export const TILE_BYTES = 64;
 /** The default limit on a workgroup's threads. */
 export const MAX_THREADS = 256;
 /** Rough costs in multiply-adds: of drawing an entry, and the least that a turn of a loop with a barrier takes. */
 export const DRAW_WORK = 30;
 export const TURN_DEPTH = 2 ** 13;
+
+/** Keeps the scratch buffer of one very tall instance within the default limit. */
+export const METHODS_TO_DISPATCH = 16;
 
 export function blocksIn(size: number): number {
   return Math.ceil(size / 4);
@@ -43,8 +48,10 @@ export function linearPipeline(
   sources: string[],
   constants: Constants,
 ): Promise<GPUComputePipeline> {
+  // A kernel that draws no entries is compiled once for all their laws.
+  const drawsEntries = sources.some((source) => /\b(matrixBlock|ENTRIES)\b/.test(source));
   const law = {
-    ENTRIES: entriesCode(ensemble),
+    ENTRIES: drawsEntries ? entriesCode(ensemble) : 0,
     HESSENBERG: ensemble.form === "hessenberg",
     COPIES: copiesOf(ensemble),
   };
@@ -57,11 +64,23 @@ export interface Settings {
   tridiagonalSize?: number;
   storedSize?: number;
   rows?: number;
+  turns?: number;
+  owned?: number;
+  firstCells?: number[];
 }
 
 /** The struct Params. */
 export function paramsOf(job: LinearJob, range: Range, settings: Settings = {}): Uint32Array<ArrayBuffer> {
-  const { begin = 0, end = 0, tridiagonalSize = 0, storedSize = 0, rows = 0 } = settings;
+  const {
+    begin = 0,
+    end = 0,
+    tridiagonalSize = 0,
+    storedSize = 0,
+    rows = 0,
+    turns = 0,
+    owned = 0,
+    firstCells = [],
+  } = settings;
   const { ensemble } = job;
   const samples = samplesOf(ensemble);
   const fullSize = "fullSize" in ensemble ? ensemble.fullSize : ensemble.size;
@@ -76,38 +95,42 @@ export function paramsOf(job: LinearJob, range: Range, settings: Settings = {}):
     ...[range.count, begin, end],
     ...[ensemble.size, samples, bitsOf(shift), bitsOf(scale)],
     ...[tridiagonalSize, rows, bitsOf(mantissa), exponent, fullSize],
-    // The struct is padded to a multiple of four words.
-    ...[storedSize, 0, 0, 0],
+    // An array begins at a multiple of four words.
+    ...[storedSize, turns, owned, 0],
+    ...Array.from({ length: METHODS_TO_DISPATCH }, (_, method) => firstCells[method] ?? 0),
   ]);
 }
 
 /** A kernel's loop, which can stop after any turn and go on in a later dispatch. */
 export interface Loop {
   turns: number;
-  /** Multiply-adds of one turn, for one instance and method. */
+  /** The charge for one turn, for one instance and method. */
   turnWork: number;
   /** Instances times methods. */
   copies: number;
   /** In a turn, if it has more than one. */
   barriers?: number;
+  /** Of a turn, where a workgroup does not simply do the work of one copy. */
+  depth?: number;
 }
 
-function turnDepth({ turnWork, barriers = 1 }: Loop): number {
-  return turnWork + barriers * TURN_DEPTH;
+function turnDepth({ turnWork, barriers = 1, depth = turnWork }: Loop): number {
+  return depth + barriers * TURN_DEPTH;
 }
 
-export function turnsToDispatch({ budget }: Batch, loop: Loop): number {
+function turnsToDispatch({ budget }: Batch, loop: Loop): number {
   return Math.max(1, Math.floor(Math.min(MAX_DEPTH / turnDepth(loop), budget.work / (loop.turnWork * loop.copies))));
 }
 
+/** @param fixedStride For a loop whose rounding depends on where it is cut. Any other follows the budget as it changes. */
 export async function dispatchLoop(
   batch: Batch,
   loop: Loop,
   part: (begin: number, end: number) => Omit<Dispatch, "work" | "depth">,
-  stride = turnsToDispatch(batch, loop),
+  fixedStride?: number,
 ): Promise<void> {
-  for (let begin = 0; begin < loop.turns; begin += stride) {
-    const turns = Math.min(stride, loop.turns - begin);
+  for (let begin = 0, turns = 0; begin < loop.turns; begin += turns) {
+    turns = Math.min(fixedStride ?? turnsToDispatch(batch, loop), loop.turns - begin);
     const work = turns * loop.turnWork * loop.copies;
     await batch.dispatch({ ...part(begin, begin + turns), work, depth: turns * turnDepth(loop) });
   }

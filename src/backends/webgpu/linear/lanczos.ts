@@ -6,8 +6,9 @@ import type { LinearJob } from "../../../math/linear/job.js";
 import type { Batch } from "../batch.js";
 import type { Footprint } from "../program.js";
 import { type Team, teamOf } from "../team.js";
+import { trafficWork } from "../work.js";
 import { sampledMatrices } from "./dense.js";
-import { BLOCK_BYTES, blocksIn, linearPipeline, paramsOf, samplesOf, TURN_DEPTH } from "./kernel.js";
+import { BLOCK_BYTES, blocksIn, linearPipeline, paramsOf, samplesOf, TILE_BYTES, TURN_DEPTH } from "./kernel.js";
 import type { SamplingStage } from "./route.js";
 import { tridiagonalBytes } from "./tridiagonal.js";
 
@@ -24,9 +25,9 @@ export interface GramProduct {
   multiply(batch: Batch, range: Range, buffers: Record<number, GPUBuffer>): Promise<void>;
 }
 
-function rowTeam(device: GPUDevice, across: number): Team & { constants: { OWNED: number } } {
-  const team = teamOf(device, Math.ceil(across / TILES_TO_LANE));
-  return { ...team, constants: { ...team.constants, OWNED: Math.ceil(across / team.constants.LANES) } };
+function rowTeam(device: GPUDevice, across: number): Team {
+  const lanes = Math.ceil(across / TILES_TO_LANE);
+  return teamOf(device, lanes, lanes);
 }
 
 export async function stripedProduct(device: GPUDevice, job: LinearJob): Promise<GramProduct> {
@@ -36,9 +37,15 @@ export async function stripedProduct(device: GPUDevice, job: LinearJob): Promise
   const STRIPE = Math.ceil(down / STRIPES);
   const [matrices, pipeline] = await Promise.all([
     sampledMatrices(device, job),
-    linearPipeline(device, "stripes", job.ensemble, [...sources, stripesSource], { ...constants, STRIPE, STRIPES }),
+    linearPipeline(device, "stripes", job.ensemble, [...sources, stripesSource], {
+      ...constants,
+      OWNED: Math.ceil(across / constants.LANES),
+      STRIPE,
+      STRIPES,
+    }),
   ]);
-  const stripeWork = STRIPE * (4 * 16 * across + 8 * sumWork);
+  // It also reads the two vectors, and writes its share of their products.
+  const stripeWork = STRIPE * (4 * 16 * across + 8 * sumWork) + trafficWork((STRIPE + 1) * TILE_BYTES * across);
   const footprint = { bytes: 0, work: STRIPES * stripeWork, workgroups: STRIPES / constants.GROUP };
   const multiply: GramProduct["multiply"] = (batch, range, buffers) =>
     batch.dispatch({
@@ -47,7 +54,7 @@ export async function stripedProduct(device: GPUDevice, job: LinearJob): Promise
       buffers,
       workgroups: [Math.ceil((STRIPES * range.count) / constants.GROUP)],
       work: footprint.work * range.count,
-      depth: stripeWork + STRIPE * TURN_DEPTH,
+      depth: stripeWork + 2 * STRIPE * TURN_DEPTH,
     });
   return { matrices, stripes: STRIPES, footprint, multiply };
 }
@@ -66,8 +73,8 @@ export async function lanczosTridiagonals(
     ...constants,
     STRIPES: stripes,
   });
-  const work = 8 * across * (stripes + 6);
   const vectorBytes = 2 * BLOCK_BYTES * across;
+  const work = (stripes + 10) * (8 * across + trafficWork(vectorBytes));
 
   async function sample(batch: Batch, range: Range, values: GPUBuffer): Promise<GPUBuffer> {
     const { count } = range;

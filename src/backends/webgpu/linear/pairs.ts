@@ -4,11 +4,12 @@ import wideSource from "../../../../shaders/wide.wgsl?raw";
 import type { LinearJob } from "../../../math/linear/job.js";
 import { OCTAVES } from "../../../math/statistics/wide.js";
 import { pipelineOf } from "../pipelines.js";
+import { trafficWork } from "../work.js";
 import type { Stepper } from "./frame.js";
 import { MAX_THREADS } from "./kernel.js";
 
-/** Multiply-adds of one ratio. */
-const PAIR_WORK = 50;
+/** For one ratio, with its three values. */
+const PAIR_WORK = 50 + trafficWork(3 * 8);
 
 /** It must run after the methods. */
 export async function openPairs(device: GPUDevice, { pairs, cells }: LinearJob): Promise<Stepper> {

@@ -15,13 +15,16 @@ import type { Ensemble } from "../../../math/linear/ensembles/ensemble.js";
 import type { LinearJob } from "../../../math/linear/job.js";
 import { rootTerms } from "../../../math/linear/players.js";
 import type { Batch } from "../batch.js";
+import { trafficWork } from "../work.js";
 import { blocksIn, dispatchLoop, linearPipeline, paramsOf } from "./kernel.js";
 import type { Route } from "./route.js";
 import { neighbourOperator } from "./steps.js";
 
 const THREADS = 64;
-/** The struct PlayerRow, and the multiply-adds that a term of the root takes on it. */
-const [ROW_BYTES, ROW_WORK] = [32, 32];
+/** The struct PlayerRow. */
+const ROW_BYTES = 32;
+/** A term of the root passes over a row twice. */
+const ROW_WORK = 32 + trafficWork(2 * ROW_BYTES);
 
 const SOURCES: Partial<Record<Ensemble["form"], string[]>> = {
   game: [storedTridiagonalSource, fromTridiagonalSource],
@@ -49,7 +52,8 @@ export async function playersRoute(
       2: batch.storage(bytes * range.count),
       3: batch.upload(Float32Array.from(terms.flatMap(({ shift, weight }) => [shift, weight]))),
     };
-    await dispatchLoop(batch, { turns: terms.length, turnWork, copies: range.count }, (begin, end) => ({
+    const loop = { turns: terms.length, turnWork, copies: range.count, depth: (turnWork * THREADS) / 2 };
+    await dispatchLoop(batch, loop, (begin, end) => ({
       pipeline,
       params: paramsOf(job, range, { begin, end, tridiagonalSize: size, storedSize: size }),
       buffers,

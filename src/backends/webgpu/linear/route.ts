@@ -4,15 +4,24 @@ import type { Batch } from "../batch.js";
 import type { Constants } from "../pipelines.js";
 import type { Footprint } from "../program.js";
 
-/** An operator for shaders/linear/steps.wgsl. */
+/** An operator for shaders/linear/frame.wgsl. */
 export interface Operator {
+  /** For labels. */
+  name: string;
   sources: string[];
   constants: Constants;
   /** Blocks in the state vector, and about how many threads should share them. */
   blocks: number;
   lanes: number;
-  /** Multiply-adds of a product with one vector. */
+  /** Blocks in the type Factors. */
+  factors: number;
+  /** That a product takes, besides the blocks. */
+  workRegisters?: number;
+  /** Whether each lane passes its edges through workgroup memory. */
+  sharesEdges?: boolean;
+  /** Multiply-adds of a product with one vector, and the bytes that it reads of a stored matrix. */
   work: number;
+  matrixBytes?: number;
   /** Blocks that each instance and method needs at binding 2. */
   scratchBlocks?: number;
 }

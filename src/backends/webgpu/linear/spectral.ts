@@ -1,4 +1,4 @@
-/** The routes for a matrix that is given by its eigenvalues. The stepping kernel keeps those in registers. */
+/** The routes for a matrix that is given by its eigenvalues. A lane keeps those beside its blocks. */
 import chiSource from "../../../../shaders/chi.wgsl?raw";
 import diagonalSource from "../../../../shaders/linear/operators/diagonal.wgsl?raw";
 import ellipseSource from "../../../../shaders/linear/operators/ellipse.wgsl?raw";
@@ -15,8 +15,8 @@ import type { Route } from "./route.js";
 import { bandedLanes } from "./steps.js";
 import { packedSpectra, uploaded } from "./upload.js";
 
-function spectralRoute(blocks: number, sources: string[], constants: Constants = {}): Route {
-  const operator = { sources, constants, blocks, lanes: bandedLanes(blocks), work: 8 * blocks };
+function spectralRoute(name: string, blocks: number, sources: string[], constants: Constants = {}): Route {
+  const operator = { name, sources, constants, blocks, lanes: bandedLanes(blocks), factors: 1, work: 8 * blocks };
   return { footprints: [], operator: () => operator };
 }
 
@@ -42,12 +42,12 @@ export function eigenvalueDraws(device: GPUDevice, ensemble: Drawn): EigenvalueD
 export function drawnRoute({ form, size }: Drawn, { sources, constants, list }: EigenvalueDraws): Route {
   const [blocks, own] =
     form === "normal" ? [blocksIn(2 * size), [normalSource]] : [blocksIn(size), [independentSource, diagonalSource]];
-  return { ...spectralRoute(blocks, [chiSource, ...sources, ...own], constants), ...list };
+  return { ...spectralRoute(form, blocks, [chiSource, ...sources, ...own], constants), ...list };
 }
 
 export function spectraRoute(device: GPUDevice, ensemble: SpectraEnsemble): Route {
   return {
-    ...spectralRoute(copiesOf(ensemble) * blocksIn(ensemble.size), [spectraSource, diagonalSource]),
+    ...spectralRoute("spectra", copiesOf(ensemble) * blocksIn(ensemble.size), [spectraSource, diagonalSource]),
     ...uploaded(device, () => packedSpectra(ensemble)),
   };
 }

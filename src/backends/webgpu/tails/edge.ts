@@ -19,10 +19,17 @@ export async function edgeRoute(device: GPUDevice, job: PlantedJob, { plainShare
   const { sources, constants, list } = eigenvalueDraws(device, ensemble);
   const coordinates = kind === "ellipse" ? ellipseSource : kind === "list" ? listSource : lineSource;
   const [type, width] = ensemble.form === "normal" ? ["vec2f", 8] : ["f32", 4];
-  const shape = { threads: 1, work: 20 * DRAW_WORK * ensemble.size, bytes: width * ensemble.size };
+  const shape = {
+    threads: 1,
+    turns: ensemble.size,
+    work: 20 * DRAW_WORK,
+    traffic: width,
+    bytes: width * ensemble.size,
+  };
   const kernel = await openKernel(
     device,
     job,
+    `plant-edge-${kind}`,
     [`alias Eigenvalue = ${type};`, ...sources, coordinates, proposalSource, plantSource],
     shape,
     { ...constants, AXES: proposals.length },

@@ -6,17 +6,21 @@ import type { Range } from "../../../math/job.js";
 import type { LinearJob } from "../../../math/linear/job.js";
 import { cellsIn, type Proposal } from "../../../math/linear/tails/proposal.js";
 import type { Batch } from "../batch.js";
-import { linearPipeline, paramsOf, type Settings } from "../linear/kernel.js";
+import { dispatchLoop, linearPipeline, paramsOf, type Settings } from "../linear/kernel.js";
 import type { Constants } from "../pipelines.js";
 import type { Footprint } from "../program.js";
+import { trafficWork } from "../work.js";
 
-export const THREADS = 64;
+const THREADS = 64;
 
 export interface Shape {
   /** For each instance. */
   threads: number;
-  /** Multiply-adds of one thread. */
+  /** Of a loop that can stop after any turn, and runs from `begin` to `end`. */
+  turns?: number;
+  /** Multiply-adds of one thread in a turn, and the bytes that it reads and writes. */
   work: number;
+  traffic: number;
   /** In the largest buffer that it writes, for each instance. */
   bytes?: number;
 }
@@ -32,27 +36,36 @@ export interface Kernel {
   ): Promise<void>;
 }
 
+function threadWork({ work, traffic }: Shape): number {
+  return work + trafficWork(traffic);
+}
+
 export async function openKernel(
   device: GPUDevice,
   job: LinearJob,
+  label: string,
   sources: string[],
   shape: Shape,
   constants: Constants = {},
 ): Promise<Kernel> {
   const all = [wideSource, chiSource, commonSource, ...sources];
-  const pipeline = await linearPipeline(device, "plant", job.ensemble, all, { ...constants, THREADS });
+  const pipeline = await linearPipeline(device, label, job.ensemble, all, { ...constants, THREADS });
   return {
-    footprint: { bytes: shape.bytes ?? 0, work: shape.threads * shape.work, workgroups: shape.threads / THREADS },
+    footprint: {
+      bytes: shape.bytes ?? 0,
+      work: shape.threads * threadWork(shape),
+      workgroups: shape.threads / THREADS,
+    },
     run(batch, range, buffers, settings = {}): Promise<void> {
-      const { threads, work } = { ...shape, ...settings };
-      return batch.dispatch({
+      const { threads, turns = 1 } = { ...shape, ...settings };
+      const work = threadWork({ ...shape, ...settings });
+      const loop = { turns, turnWork: threads * work, copies: range.count, barriers: 0, depth: THREADS * work };
+      return dispatchLoop(batch, loop, (begin, end) => ({
         pipeline,
-        params: paramsOf(job, range, settings),
+        params: paramsOf(job, range, { begin, end, ...settings }),
         buffers,
         workgroups: [Math.ceil((threads * range.count) / THREADS)],
-        work: threads * work * range.count,
-        depth: THREADS * work,
-      });
+      }));
     },
   };
 }

@@ -5,18 +5,24 @@ import type { HessenbergEnsemble } from "../../../math/linear/ensembles/ensemble
 import type { PlantedJob } from "../../../math/linear/job.js";
 import type { Outlier } from "../../../math/linear/tails/planting.js";
 import { denseOperator, sampledMatrices } from "../linear/dense.js";
-import { BLOCK_BYTES, DRAW_WORK, turnsToDispatch } from "../linear/kernel.js";
+import { DRAW_WORK, TILE_BYTES } from "../linear/kernel.js";
 import type { Route } from "../linear/route.js";
-import { openKernel, packedProposals, THREADS } from "./kernel.js";
+import { openKernel, packedProposals } from "./kernel.js";
 
 export async function outlierRoute(device: GPUDevice, job: PlantedJob, outlier: Outlier): Promise<Route> {
   const { plainUntil, realUntil, threshold, real, pair, terms } = outlier;
   const { fullSize } = job.ensemble as HessenbergEnsemble;
-  // Each multiply-add waits for memory.
-  const shape = { threads: 1, work: terms * (DRAW_WORK + 4 * terms), bytes: 4 * ((terms + 1) ** 2 + fullSize + 1) };
+  // A row takes half of terms² multiply-adds, each on three numbers in storage.
+  const shape = {
+    threads: 1,
+    turns: fullSize,
+    work: terms * (DRAW_WORK + terms / 2),
+    traffic: 6 * terms ** 2,
+    bytes: 4 * ((terms + 1) ** 2 + fullSize + 1),
+  };
   const [matrices, kernel] = await Promise.all([
-    sampledMatrices(device, job, 4 * BLOCK_BYTES),
-    openKernel(device, job, [proposalSource, outlierSource], shape, { TERMS: terms }),
+    sampledMatrices(device, job, TILE_BYTES),
+    openKernel(device, job, "plant-outlier", [proposalSource, outlierSource], shape, { TERMS: terms }),
   ]);
   const packed = packedProposals([plainUntil, realUntil, threshold], [real, pair]);
   return {
@@ -25,15 +31,7 @@ export async function outlierRoute(device: GPUDevice, job: PlantedJob, outlier: 
     async sample(batch, range, values): Promise<GPUBuffer> {
       const tiles = await matrices.sample(batch, range, values);
       const buffers = { 1: tiles, 2: batch.storage(shape.bytes * range.count), 6: values, 7: batch.upload(packed) };
-      const stride = turnsToDispatch(batch, {
-        turns: fullSize,
-        turnWork: THREADS * shape.work,
-        copies: range.count / THREADS,
-      });
-      for (let begin = 0; begin < fullSize; begin += stride) {
-        const end = Math.min(fullSize, begin + stride);
-        await kernel.run(batch, range, buffers, { begin, end, work: (end - begin) * shape.work });
-      }
+      await kernel.run(batch, range, buffers);
       return tiles;
     },
   };

@@ -13,7 +13,7 @@ import type { Range } from "../../../math/job.js";
 import type { LinearJob } from "../../../math/linear/job.js";
 import type { Spike } from "../../../math/linear/tails/planting.js";
 import type { Batch } from "../batch.js";
-import { BLOCK_BYTES, blocksIn, copiesOf, DRAW_WORK, samplesOf } from "../linear/kernel.js";
+import { BLOCK_BYTES, blocksIn, copiesOf, DRAW_WORK, samplesOf, TILE_BYTES } from "../linear/kernel.js";
 import type { SamplingStage } from "../linear/route.js";
 import { tridiagonalBytes } from "../linear/tridiagonal.js";
 import type { Footprint } from "../program.js";
@@ -30,7 +30,8 @@ interface Plant<Filled extends string> {
 
 export type PlantTridiagonals = Plant<"tridiagonals">;
 
-const TILE_BYTES = 4 * BLOCK_BYTES;
+/** Rows to a partial sum of the Gram matrix. One long sum would lose digits on a very tall matrix. */
+const RUN = 256;
 /** Multiply-adds to update a tile and multiply by it. */
 const TILE_WORK = 64;
 
@@ -50,21 +51,35 @@ export async function plainTridiagonals(device: GPUDevice, job: LinearJob): Prom
 export async function tridiagonalsOfRows(device: GPUDevice, job: LinearJob, spike?: Spike): Promise<PlantTridiagonals> {
   const { size } = job.ensemble;
   const [across, samples] = [blocksIn(size), samplesOf(job.ensemble)];
-  const rowShape = { threads: samples, work: 2 * DRAW_WORK * size, bytes: BLOCK_BYTES * across * samples };
-  const gramShape = { threads: across * across, work: 8 * samples, bytes: TILE_BYTES * across * across };
+  const rowShape = {
+    threads: samples,
+    work: 2 * DRAW_WORK * size,
+    traffic: BLOCK_BYTES * across,
+    bytes: BLOCK_BYTES * across * samples,
+  };
+  const run = Math.min(RUN, samples);
+  const gramShape = {
+    threads: across * across,
+    turns: Math.ceil(samples / RUN),
+    work: 16 * run,
+    // The threads share their reads of the rows.
+    traffic: TILE_BYTES + (BLOCK_BYTES * run) / across,
+    bytes: TILE_BYTES * across * across,
+  };
   const isShifted = spike?.entries === "shifted";
   const STARTS = isShifted ? 1 : copiesOf(job.ensemble);
   const [source, gram, reflect, sweep] = await Promise.all([
     spike ? (isShifted ? shiftedRows : boundedRows)(device, job, rowShape, spike) : plainRows(device, job, rowShape),
-    openKernel(device, job, [gramSource], gramShape),
+    openKernel(device, job, "gram", [gramSource], gramShape, { RUN }),
     openKernel(
       device,
       job,
+      "reflect",
       [reflectionSource, reflectSource],
-      { threads: 1, work: 2 * TILE_WORK * across },
+      { threads: 1, work: 2 * TILE_WORK * across, traffic: 6 * TILE_BYTES * across },
       { STARTS },
     ),
-    openKernel(device, job, [reflectionSource, sweepSource], { threads: across, work: TILE_WORK * across }),
+    openKernel(device, job, "sweep", [reflectionSource, sweepSource], sweepShape(across)),
   ]);
   return {
     footprints: [...source.footprints, gram.footprint, reflect.footprint, sweep.footprint],
@@ -76,21 +91,25 @@ export async function tridiagonalsOfRows(device: GPUDevice, job: LinearJob, spik
       await gram.run(batch, range, { 1: rows, 2: tiles });
       for (let begin = 0; begin < size; begin++) {
         await reflect.run(batch, range, { 1: tridiagonals, 2: tiles, 3: reflections }, { begin });
-        const threads = across - ((begin + 1) >> 2);
-        if (begin + 1 < size)
-          await sweep.run(batch, range, { 2: tiles, 3: reflections }, { begin, threads, work: TILE_WORK * threads });
+        const left = sweepShape(across - ((begin + 1) >> 2));
+        if (begin + 1 < size) await sweep.run(batch, range, { 2: tiles, 3: reflections }, { begin, ...left });
       }
     },
   };
 }
 
+/** With this many tiles on a side still to reduce. */
+function sweepShape(across: number): Shape {
+  return { threads: across, work: TILE_WORK * across, traffic: 2 * TILE_BYTES * across };
+}
+
 async function plainRows(device: GPUDevice, job: LinearJob, shape: Shape): Promise<Plant<"rows">> {
-  const kernel = await openKernel(device, job, [plainSource], shape);
+  const kernel = await openKernel(device, job, "plain-rows", [plainSource], shape);
   return { footprints: [kernel.footprint], plant: (batch, range, { rows }) => kernel.run(batch, range, { 1: rows }) };
 }
 
 async function shiftedRows(device: GPUDevice, job: LinearJob, shape: Shape): Promise<Plant<"rows">> {
-  const kernel = await openKernel(device, job, [spikeSource, shiftedSource], shape);
+  const kernel = await openKernel(device, job, "plant-shifted-rows", [spikeSource, shiftedSource], shape);
   return {
     footprints: [kernel.footprint],
     plant: (batch, range, { rows, levels }) => kernel.run(batch, range, { 1: rows, 7: levels as GPUBuffer }),
@@ -100,9 +119,10 @@ async function shiftedRows(device: GPUDevice, job: LinearJob, shape: Shape): Pro
 async function boundedRows(device: GPUDevice, job: LinearJob, shape: Shape, spike: Spike): Promise<Plant<"rows">> {
   const { size } = job.ensemble;
   const NODES = Math.max(...spike.levels.map(({ nodes }) => nodes));
+  const lawShape = { threads: 1, work: DRAW_WORK * size * NODES, traffic: 4 * size * NODES };
   const [law, draw] = await Promise.all([
-    openKernel(device, job, [spikeSource, rowLawSource], { threads: 1, work: DRAW_WORK * size * NODES }, { NODES }),
-    openKernel(device, job, [spikeSource, boundedSource], shape, { NODES }),
+    openKernel(device, job, "plant-row-law", [spikeSource, rowLawSource], lawShape, { NODES }),
+    openKernel(device, job, "plant-bounded-rows", [spikeSource, boundedSource], shape, { NODES }),
   ]);
   return {
     footprints: [{ ...law.footprint, bytes: 4 * NODES }, draw.footprint],

@@ -8,7 +8,7 @@ import type { PlantedJob } from "../../../math/linear/job.js";
 import type { Procedure } from "../../../math/linear/procedure.js";
 import { movesPlayers } from "../../../math/linear/procedure.js";
 import { f32Levels, type Spike } from "../../../math/linear/tails/planting.js";
-import { blocksIn, DRAW_WORK } from "../linear/kernel.js";
+import { BLOCK_BYTES, blocksIn, DRAW_WORK } from "../linear/kernel.js";
 import { lanczosTridiagonals } from "../linear/lanczos.js";
 import { playersRoute } from "../linear/players.js";
 import type { Route, SamplingStage } from "../linear/route.js";
@@ -19,6 +19,8 @@ import { type PlantTridiagonals, tridiagonalsOfRows } from "./rows.js";
 
 /** Multiply-adds for a link: to sample it, and for both contours. */
 const LINK_WORK = { sample: 8 * DRAW_WORK, weigh: 1500 };
+/** A diagonal entry and a coupling, and about how often the contours read them. */
+const [LINK_BYTES, WEIGHING_PASSES] = [8, 20];
 
 export function spikeRoutes(device: GPUDevice, job: PlantedJob, spike: Spike): (method: Procedure) => Promise<Route> {
   const { ensemble } = job;
@@ -46,9 +48,10 @@ async function wholeTridiagonals(device: GPUDevice, job: PlantedJob, spike: Spik
   const bytes = tridiagonalBytes(job.ensemble, job.ensemble.size);
   const [source, weigh] = await Promise.all([
     spike.entries === "gaussian" ? gaussianTridiagonals(device, job) : tridiagonalsOfRows(device, job, spike),
-    openKernel(device, job, [spikeSource, sphericalSource], {
+    openKernel(device, job, "weigh-spherical", [spikeSource, sphericalSource], {
       threads: 1,
       work: LINK_WORK.weigh * job.ensemble.size,
+      traffic: WEIGHING_PASSES * LINK_BYTES * job.ensemble.size,
       bytes,
     }),
   ]);
@@ -65,8 +68,12 @@ async function wholeTridiagonals(device: GPUDevice, job: PlantedJob, spike: Spik
 }
 
 async function gaussianTridiagonals(device: GPUDevice, job: PlantedJob): Promise<PlantTridiagonals> {
-  const shape = { threads: blocksIn(job.ensemble.size), work: 4 * LINK_WORK.sample };
-  const kernel = await openKernel(device, job, [spikeSource, gaussianSource], shape);
+  const shape = {
+    threads: blocksIn(job.ensemble.size),
+    work: 4 * LINK_WORK.sample,
+    traffic: tridiagonalBytes(job.ensemble, 4),
+  };
+  const kernel = await openKernel(device, job, "plant-gaussian", [spikeSource, gaussianSource], shape);
   return {
     footprints: [kernel.footprint],
     plant: (batch, range, { tridiagonals, levels }) =>
@@ -81,8 +88,11 @@ async function shortened(
   whole: Promise<SamplingStage>,
   tridiagonalSize: number,
 ): Promise<SamplingStage> {
-  const shape = { threads: blocksIn(job.ensemble.size), work: 40 };
-  const [matrices, product] = await Promise.all([whole, openKernel(device, job, [productSource], shape)]);
+  const shape = { threads: blocksIn(job.ensemble.size), work: 40, traffic: 6 * BLOCK_BYTES };
+  const [matrices, product] = await Promise.all([
+    whole,
+    openKernel(device, job, "tridiagonal-product", [productSource], shape),
+  ]);
   return lanczosTridiagonals(device, job, tridiagonalSize, {
     matrices,
     stripes: 1,
