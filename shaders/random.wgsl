@@ -89,12 +89,38 @@ fn nearAxis(angle: f32) -> vec2f {
   return vec2f(cosine, sine);
 }
 
-// At any finite angle. π/2 is taken off in two parts, of which the first has so few bits that its multiple is exact.
+// The high word of a product, whose first factor has at most 24 bits.
+fn highProduct(short: u32, word: u32) -> u32 {
+  let bytes = short * ((vec4u(word) >> vec4u(0, 8, 16, 24)) & vec4u(0xffu));
+  return (bytes.w + ((bytes.z + ((bytes.y + (bytes.x >> 8u)) >> 8u)) >> 8u)) >> 8u;
+}
+
+// The fractional part of |angle| / 2π in 64 bits, high word first, for |angle| ≥ ½. It is worked out in integers: a
+// compiler may reorder floating-point sums, and so undo taking off a multiple of π/2 in parts.
+fn turnsIn(angle: f32) -> vec2u {
+  let bits = bitcast<u32>(abs(angle));
+  // The bits of 1/2π, from the word before the point. Those that the exponent lifts above the point make whole turns.
+  var digits = vec4u(0u, 0x28be60dbu, 0x9391054au, 0x7f09d5f4u);
+  var later = vec3u(0x7d4d3770u, 0x36d8a566u, 0x4f10e410u);
+  var lifted = max(bits >> 23u, 118u) - 118u;
+  for (; lifted >= 32u; lifted -= 32u) {
+    digits = vec4u(digits.yzw, later.x);
+    later = later.yzx;
+  }
+  let window = (digits.xy << vec2u(lifted)) | ((digits.yz >> vec2u(1u)) >> vec2u(31u - lifted));
+  let mantissa = (bits & 0x7fffffu) | 0x800000u;
+  return mantissa * window + vec2u(highProduct(mantissa, window.y), 0u);
+}
+
+// At any finite angle.
 fn cosSin(angle: f32) -> vec2f {
-  let quarters = round(angle * (1.0 / HALF_PI));
-  let point = nearAxis(clamp((angle - quarters * 1.5703125) - quarters * (HALF_PI - 1.5703125), -1.0, 1.0));
-  let quadrant = u32(quarters - 4.0 * floor(0.25 * quarters));
-  return select(1.0, -1.0, quadrant >= 2u) * select(point, vec2f(-point.y, point.x), quadrant % 2u == 1u);
+  let isNear = abs(angle) < HALF_PI / 2;
+  let turns = turnsIn(angle);
+  let quadrant = select((turns.x + 0x20000000u) >> 30u, 0u, isNear);
+  let rest = f32(bitcast<i32>(turns.x << 2u) >> 2u) + f32(turns.y) * 0x1p-32f;
+  let point = nearAxis(select(rest * (HALF_PI * 0x1p-30), abs(angle), isNear));
+  let turned = select(1.0, -1.0, quadrant >= 2u) * select(point, vec2f(-point.y, point.x), quadrant % 2u == 1u);
+  return vec2f(turned.x, select(turned.y, -turned.y, angle < 0.0));
 }
 
 // Uniform on the unit circle.

@@ -15,7 +15,8 @@ fn tiltedEntries(tilts: vec4f, w: vec4f) -> vec4f {
     return select(vec4f(-1.0), vec4f(1.0), select(1.0 + w > lower, w > vec4f(), b == vec4f()));
   }
   // log(cosh b + w·sinh b) / b, by its series where the closed form would cancel.
-  let mean = 0.5 * (1.0 + w + lower);
+  // 1 + w is exact. The `max` keeps a compiler from adding w to `lower` first, which would lose a small `lower`.
+  let mean = 0.5 * (max(1.0 + w, vec4f()) + lower);
   let logs = vec4f(accurateLog(mean.x), accurateLog(mean.y), accurateLog(mean.z), accurateLog(mean.w));
   let series = w + b * (1.0 - w * w) * (0.5 + b * (-w / 3.0 + b * (w * w / 4.0 - 1.0 / 12)));
   return HALF_WIDTH * select(1.0 + logs / max(b, vec4f(1.0 / 16)), series, b < vec4f(1.0 / 16));
