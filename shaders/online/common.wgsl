@@ -1,5 +1,6 @@
 // What the kernels of `regret` and `equilibrium` share. LANES threads play one run, and each keeps SLOTS blocks of four
-// numbers. Constants: LANES, THREADS, SLOTS, IN_REGISTERS. Needs random.wgsl, wide.wgsl and a team.
+// numbers. Constants: LANES, THREADS, SLOTS, and whether they are all IN_WORKGROUP memory; registers cannot be indexed.
+// Needs random.wgsl, wide.wgsl and a team.
 
 struct Params {
   first: Draws,
@@ -14,12 +15,15 @@ struct Params {
   firstCell: u32,
   // The bits of +∞. As a constant, it would not compile.
   infinity: u32,
+  // SLOTS again. With a constant, a compiler would unroll the loops over them, and fill its registers.
+  @size(8) slots: u32,
 }
 
 struct ThreadIds {
   draws: Draws,
   instance: u32,
   lane: u32,
+  thread: u32,
 }
 
 struct Choice {
@@ -39,6 +43,8 @@ struct Axis {
 struct Player {
   axes: array<Axis, MAX_AXES>,
   noise: u32,
+  // OWNED_P again, as for `slots` above.
+  owned: u32,
   // Indexed by axis, then block.
   coordinates: array<vec4f>,
 }
@@ -58,38 +64,48 @@ const NO_ACTION = 0xffffffffu;
 @group(0) @binding(2) var<storage, read_write> saved: array<vec4f>;
 @group(0) @binding(3) var<storage> recorded: array<u32>;
 
+// Indexed by slot, then thread.
+var<workgroup> nearby: array<vec4f, select(1, SLOTS * THREADS, IN_WORKGROUP)>;
 var<private> ids: ThreadIds;
-var<private> registers: array<vec4f, select(1, SLOTS, IN_REGISTERS)>;
 
 fn savedAt(slot: u32) -> u32 {
   return (slot * params.instances + ids.instance) * LANES + ids.lane;
 }
 
 fn load(slot: u32) -> vec4f {
-  if (IN_REGISTERS) {
-    return registers[slot];
+  if (IN_WORKGROUP) {
+    return nearby[slot * THREADS + ids.thread];
   }
   return saved[savedAt(slot)];
 }
 
 fn store(slot: u32, block: vec4f) {
-  if (IN_REGISTERS) {
-    registers[slot] = block;
+  if (IN_WORKGROUP) {
+    nearby[slot * THREADS + ids.thread] = block;
   } else {
     saved[savedAt(slot)] = block;
   }
 }
 
+// The parts of a long formula, which follow the slots.
+fn noted(note: u32) -> f32 {
+  return saved[savedAt(SLOTS + note / 4u)][note % 4u];
+}
+
+fn setNote(note: u32, value: f32) {
+  saved[savedAt(SLOTS + note / 4u)][note % 4u] = value;
+}
+
 fn resume(instance: u32, thread: u32) {
-  ids = ThreadIds(drawsAfter(params.first, instance), instance, thread % LANES);
-  for (var slot = 0u; IN_REGISTERS && slot < SLOTS; slot++) {
-    registers[slot] = saved[savedAt(slot)];
+  ids = ThreadIds(drawsAfter(params.first, instance), instance, thread % LANES, thread);
+  for (var slot = 0u; IN_WORKGROUP && slot < params.slots; slot++) {
+    nearby[slot * THREADS + ids.thread] = saved[savedAt(slot)];
   }
 }
 
 fn suspend() {
-  for (var slot = 0u; IN_REGISTERS && slot < SLOTS; slot++) {
-    saved[savedAt(slot)] = registers[slot];
+  for (var slot = 0u; IN_WORKGROUP && slot < params.slots; slot++) {
+    saved[savedAt(slot)] = nearby[slot * THREADS + ids.thread];
   }
 }
 

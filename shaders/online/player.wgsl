@@ -25,15 +25,26 @@ fn coordinatesOf_P(axis: u32, block: u32) -> vec4f {
   return player_P.coordinates[axis * OWNED_P * LANES + block];
 }
 
-fn guessed_P(k: vec4u) -> vec4f {
-  return vec4f(readGuess_P(k.x), readGuess_P(k.y), readGuess_P(k.z), readGuess_P(k.w));
+// These are loops, so that a compiler need not copy a long formula four times.
+fn lossesOf_P(actions: vec4u) -> vec4f {
+  var losses = vec4f();
+  for (var i = 0u; i < 4u; i++) {
+    losses = vec4f(losses.yzw, readLosses_P(actions[i]));
+  }
+  return losses;
+}
+
+fn guessed_P(actions: vec4u) -> vec4f {
+  var guesses = vec4f();
+  for (var i = 0u; GUESS_P == GIVEN_GUESS && i < 4u; i++) {
+    guesses = vec4f(guesses.yzw, readGuess_P(actions[i]));
+  }
+  return guesses;
 }
 
 fn start_P() {
-  // Keeps the binding in the pipeline's layout, whatever the rule reads.
-  _ = &player_P;
   openGuess_P(0u);
-  for (var j = 0u; j < OWNED_P; j++) {
+  for (var j = 0u; j < player_P.owned; j++) {
     store(EXCESS_P + j, vec4f());
     store(OBJECTIVE_P + j, guessed_P(actionsOf_P(j)));
   }
@@ -45,9 +56,9 @@ fn observe_P(t: u32, row: u32, played: u32) {
   openLosses_P(row);
   openGuess_P(t);
   let own = readLosses_P(played);
-  for (var j = 0u; j < OWNED_P; j++) {
+  for (var j = 0u; j < player_P.owned; j++) {
     let k = actionsOf_P(j);
-    let loss = vec4f(readLosses_P(k.x), readLosses_P(k.y), readLosses_P(k.z), readLosses_P(k.w)) - own;
+    let loss = lossesOf_P(k) - own;
     let excess = load(EXCESS_P + j) + loss;
     store(EXCESS_P + j, excess);
     if (GUESS_P == LAST_GUESS) {
@@ -65,7 +76,7 @@ fn observe_P(t: u32, row: u32, played: u32) {
 fn regret_P() -> Regret {
   var lowest = vec4f(LARGEST);
   var magnitudes = vec4u();
-  for (var j = 0u; j < OWNED_P; j++) {
+  for (var j = 0u; j < player_P.owned; j++) {
     let excess = load(EXCESS_P + j);
     lowest = min(lowest, excess);
     magnitudes = max(magnitudes, bitcast<vec4u>(excess) & vec4u(0x7fffffffu));

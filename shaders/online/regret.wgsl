@@ -1,9 +1,12 @@
 // Plays one rule against the losses, as src/backends/reference/online.ts does. Needs player.wgsl, for x.
 
-fn probe(record: u32) -> array<u32, STABILITY_DRAWS> {
-  var plays: array<u32, STABILITY_DRAWS>;
+// A block holds the STABILITY_DRAWS plays.
+const_assert STABILITY_DRAWS == 4;
+
+fn probe(record: u32) -> vec4u {
+  var plays = vec4u();
   for (var j = 0u; j < STABILITY_DRAWS; j++) {
-    plays[j] = play_x(STABILITY_STREAM, STABILITY_DRAWS * record + j);
+    plays = vec4u(plays.yzw, play_x(STABILITY_STREAM, STABILITY_DRAWS * record + j));
   }
   return plays;
 }
@@ -21,13 +24,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   var record = params.firstRecord;
   for (var t = params.begin + 1u; t <= params.end; t++) {
     let recording = t == recorded[record];
-    var before: array<u32, STABILITY_DRAWS>;
+    var before = vec4u();
     if (recording) {
       before = probe(record);
     }
     observe_x(t, t - 1u, play_x(NOISE_STREAM, t - 1u));
     if (recording) {
-      var after = probe(record);
+      let after = probe(record);
       var moved = 0.0;
       for (var j = 0u; j < STABILITY_DRAWS; j++) {
         moved += distance_x(before[j], after[j]);

@@ -21,13 +21,13 @@ fn runningSums_P(before: f32, weights: vec4f) -> vec4f {
 fn play_P(stream: u32, n: u32) -> u32 {
   let temperature = player_P.axes[0].scale;
   var best = Choice(LARGEST, 0u);
-  for (var j = 0u; j < OWNED_P; j++) {
+  for (var j = 0u; j < player_P.owned; j++) {
     best = improve(best, load(OBJECTIVE_P + j), actionsOf_P(j));
   }
   best = teamLeast(best);
 
   var sum = 0.0;
-  for (var j = 0u; j < OWNED_P; j++) {
+  for (var j = 0u; j < player_P.owned; j++) {
     sum = runningSums_P(sum, weightsOf_P(j, best.value, temperature)).w;
   }
   let sums = teamSums(sum);
@@ -35,7 +35,7 @@ fn play_P(stream: u32, n: u32) -> u32 {
 
   var first = NO_ACTION;
   sum = 0.0;
-  for (var j = 0u; j < OWNED_P && first == NO_ACTION; j++) {
+  for (var j = 0u; j < player_P.owned && first == NO_ACTION; j++) {
     let weights = weightsOf_P(j, best.value, temperature);
     let running = runningSums_P(sum, weights);
     let passed = select(vec4u(NO_ACTION), actionsOf_P(j), (running > vec4f(goal)) & (weights > vec4f()));

@@ -10,10 +10,14 @@ fn play_P(stream: u32, n: u32) -> u32 {
   let noise = player_P.noise;
   var tilts: array<f32, max(1, AXES_P)>;
   for (var axis = 0u; axis < AXES_P; axis++) {
-    tilts[axis] = player_P.axes[axis].scale * noiseOf(noise, uniformDraw(stream, axis, n));
+    let tilt = player_P.axes[axis].scale * noiseOf(noise, uniformDraw(stream, axis, n));
+    // Registers cannot be indexed.
+    for (var k = 0u; k < AXES_P; k++) { // unrolled
+      tilts[k] = select(tilts[k], tilt, k == axis);
+    }
   }
   var best = Choice(LARGEST, 0u);
-  for (var j = 0u; j < OWNED_P; j++) {
+  for (var j = 0u; j < player_P.owned; j++) {
     var block = load(OBJECTIVE_P + j);
     if (AXES_P == 0) {
       let words = randomWords(ids.draws, stream, n, blockOf_P(j));
@@ -24,7 +28,7 @@ fn play_P(stream: u32, n: u32) -> u32 {
         noiseOf(noise, unitUniform(words.w)),
       );
     }
-    for (var axis = 0u; axis < AXES_P; axis++) {
+    for (var axis = 0u; axis < AXES_P; axis++) { // unrolled
       block -= tilts[axis] * coordinatesOf_P(axis, blockOf_P(j));
     }
     best = improve(best, select(vec4f(LARGEST), block, isAction_P(j)), actionsOf_P(j));

@@ -1,10 +1,12 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import randomSource from "../../../shaders/random.wgsl?raw";
 import { summarise } from "../../../src/backends/reference/index.js";
 import { equilibriumCells, regretCells } from "../../../src/backends/reference/online.js";
 import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
 import { Batch, budgetOf } from "../../../src/backends/webgpu/batch.js";
 import { borrowDevice } from "../../../src/backends/webgpu/device.js";
 import { onlineProgram } from "../../../src/backends/webgpu/online/program.js";
+import { pipelineOf } from "../../../src/backends/webgpu/pipelines.js";
 import { openReducer, VALUE_BYTES } from "../../../src/backends/webgpu/reducer.js";
 import { BINARY, UNARY } from "../../../src/math/expression/operations.js";
 import { parseFormula } from "../../../src/math/expression/parse.js";
@@ -150,6 +152,13 @@ describe("regret", () => {
     await expectSameInPieces(job, await expectSameAsReference(job), { bufferBytes: 4 * 90 });
   });
 
+  test("a formula and a guess that are too long for registers", async () => {
+    const set = grid(1, 5);
+    const long = (draw) => `(${listOf(12, (k) => `(x - ${draw}/${k + 2})*(u - w*t/${30 + k})`).join(" + ")})/12`;
+    const job = regretOf(set, inTime(long("z"), set), [leader(1, "centered", inTime(long("u"), set))]);
+    await expectSameInPieces(job, await expectSameAsReference(job));
+  });
+
   test("a workgroup to a run, on three axes", async () => {
     const job = regretOf(grid(3, 9), table(ROUNDS, 729), [leader(3, "uniform", "last"), HEDGE, descent(3)]);
     await expectSameInPieces(job, await expectSameAsReference(job, { ...RANGE, count: 2 }));
@@ -274,6 +283,32 @@ describe("operations", () => {
       }
     }
   });
+});
+
+test("the cosine and the sine are good to f32 at any angle, and keep their digits near their zeros", async () => {
+  const spread = listOf(2000, (k) => (-1) ** k * 2 ** (-30 + (157.9 * k) / 1999));
+  const nearZeros = listOf(2000, (k) => ((k + 1) * Math.PI) / 2);
+  const angles = Float32Array.from([0, Math.PI / 4, ...spread, ...nearZeros]);
+  const pipeline = await pipelineOf(device, "test", [
+    randomSource,
+    `@group(0) @binding(0) var<uniform> count: u32;
+     @group(0) @binding(1) var<storage> angles: array<f32>;
+     @group(0) @binding(2) var<storage, read_write> points: array<vec2f>;
+     @compute @workgroup_size(1) fn main() { for (var i = 0u; i < count; i++) { points[i] = cosSin(angles[i]); } }`,
+  ]);
+  const batch = new Batch(device, budgetOf(borrowDevice(device)));
+  const buffers = { 1: batch.upload(angles), 2: batch.storage(8 * angles.length) };
+  const params = Uint32Array.of(angles.length);
+  await batch.dispatch({ pipeline, params, buffers, workgroups: [1], work: 1, depth: 1 });
+  const points = new Float32Array(await batch.read(buffers[2]));
+  // The angle is reduced to within 2⁻⁴⁰ of a turn.
+  const wrong = angles.filter((angle, i) =>
+    [Math.cos(angle), Math.sin(angle)].some(
+      (exact, axis) => !(Math.abs(points[2 * i + axis] - exact) <= 2 * EPSILON * Math.abs(exact) + 2 ** -37),
+    ),
+  );
+  batch.destroy();
+  expect([...wrong]).toEqual([]);
 });
 
 describe("the reducer, on a game's many cells", () => {

@@ -15,13 +15,15 @@ import { LIMITS } from "../../../base/limits.js";
 import { type Losses, NOISES, type Player, roundWork, STABILITY_DRAWS } from "../../../math/online/job.js";
 import { BLOCK_BYTES, blocksIn, MAX_THREADS } from "../linear/kernel.js";
 import { type Constants, pipelineOf } from "../pipelines.js";
-import { lossesSource, zerosSource } from "./formula.js";
+import { lossesCode, zerosSource } from "./formula.js";
 
 /** Up to this many actions, barriers would cost more than sharing a run saves. */
 const LARGEST_SOLO = 512;
 const SOLO_THREADS = 32;
-/** Blocks of four f32 that a thread can hold in registers. */
-const REGISTER_SLOTS = 32;
+/** The default limit on a workgroup's memory, and what a lane takes of it in teams/workgroup.wgsl. */
+const [WORKGROUP_BYTES, OFFER_BYTES] = [2 ** 14, 16];
+/** About how often a round reads or writes each slot. */
+const SLOT_PASSES = 4;
 /** Bindings below this one are in common.wgsl. */
 const FIRST_BINDING = 4;
 /** The struct Player, in 32-bit words. */
@@ -45,9 +47,13 @@ export interface Kernel {
   pipeline: GPUComputePipeline;
   lanes: number;
   runsToGroup: number;
+  /** Of a lane. */
+  slots: number;
   /** Of one run. */
   stateBytes: number;
+  /** Multiply-adds of a round, and the bytes of storage that it reads and writes. */
   roundWork: number;
+  roundBytes: number;
   /** What to bind: each player's struct Player, and losses for `count` actions. */
   players: { binding: number; bytes: Uint32Array<ArrayBuffer> }[];
   losses: { binding: number; losses: Losses; count: number }[];
@@ -67,7 +73,9 @@ export async function openKernel(device: GPUDevice, players: Player[]): Promise<
   const bound: Pick<Kernel, "players" | "losses"> = { players: [], losses: [] };
   const sources = [randomSource, wideSource, commonSource, operationsSource, lanes > 1 ? workgroupSource : soloSource];
   const constants: Constants = {};
-  let [slots, binding] = [0, FIRST_BINDING];
+  const THREADS = lanes > 1 ? lanes : SOLO_THREADS;
+  const runsToGroup = THREADS / lanes;
+  let [slots, notes, binding, roundBytes] = [0, 0, FIRST_BINDING, 0];
 
   for (const [index, player] of players.entries()) {
     const { actions, rule } = player;
@@ -75,7 +83,13 @@ export async function openKernel(device: GPUDevice, players: Player[]): Promise<
     const suffix = index === 0 ? "_x" : "_y";
     const reader = (name: string, losses: Losses): string => {
       bound.losses.push({ binding, losses, count });
-      return lossesSource(name + suffix, binding++, losses, count);
+      const code = lossesCode(name + suffix, binding++, losses, count, notes);
+      notes += code.notes;
+      // A workgroup's runs read the same numbers, except in a game's table, where the opponent picks the row.
+      const columns = losses.kind === "table" ? 1 : losses.columns.length;
+      const readers = losses.kind === "table" && !alone ? 1 : runsToGroup;
+      roundBytes += 4 * count * (columns / readers + code.noteUses);
+      return code.source;
     };
     // In a game no losses are known in advance, so none can be given as a guess.
     const guess = rule.kind === "leader" && (alone || typeof rule.guess === "string") ? rule.guess : "none";
@@ -98,14 +112,15 @@ export async function openKernel(device: GPUDevice, players: Player[]): Promise<
       POSITION: OBJECTIVE + OWNED,
     };
     for (const [name, value] of Object.entries(own)) constants[name + suffix] = value;
+    if (rule.kind === "leader") roundBytes += (4 * count * own.AXES) / runsToGroup;
     slots = own.POSITION + (rule.kind === "descent" ? own.AXES : 0);
-    bound.players.push({ binding: binding++, bytes: packPlayer(player, 4 * OWNED * lanes) });
+    bound.players.push({ binding: binding++, bytes: packPlayer(player, OWNED, lanes) });
   }
 
-  const THREADS = lanes > 1 ? lanes : SOLO_THREADS;
+  const IN_WORKGROUP = THREADS * (BLOCK_BYTES * slots + (lanes > 1 ? OFFER_BYTES : 0)) <= WORKGROUP_BYTES;
   const pipeline = await pipelineOf(
     device,
-    alone ? "regret" : "equilibrium",
+    [alone ? "regret" : "equilibrium", ...players.map(({ rule }) => rule.kind)].join("-"),
     [...sources, alone ? regretSource : equilibriumSource],
     {
       ...SHARED_CONSTANTS,
@@ -113,7 +128,7 @@ export async function openKernel(device: GPUDevice, players: Player[]): Promise<
       THREADS,
       LANES: lanes,
       SLOTS: slots,
-      IN_REGISTERS: slots <= REGISTER_SLOTS,
+      IN_WORKGROUP,
     },
   );
   const guessWork = bound.losses.length > players.length ? roundWork({ ...players[0], ...bound.losses[1] }) : 0;
@@ -121,14 +136,17 @@ export async function openKernel(device: GPUDevice, players: Player[]): Promise<
     ...bound,
     pipeline,
     lanes,
-    runsToGroup: THREADS / lanes,
-    stateBytes: BLOCK_BYTES * slots * lanes,
+    runsToGroup,
+    slots,
+    stateBytes: BLOCK_BYTES * (slots + blocksIn(notes)) * lanes,
+    roundBytes: roundBytes + (IN_WORKGROUP ? 0 : SLOT_PASSES * BLOCK_BYTES * slots * lanes),
     roundWork: players.reduce((sum, player) => sum + roundWork(player) + 3 * lanes ** 2, guessWork),
   };
 }
 
-/** The struct Player, with each axis's coordinates padded to `places`. */
-function packPlayer({ actions, rule }: Player, places: number): Uint32Array<ArrayBuffer> {
+/** The struct Player, with each axis's coordinates padded to whole blocks for all lanes. */
+function packPlayer({ actions, rule }: Player, owned: number, lanes: number): Uint32Array<ArrayBuffer> {
+  const places = 4 * owned * lanes;
   const { coordinates, widths, shape = [] } = actions;
   const words = new Uint32Array(COORDINATES_AT + Math.max(4, places * coordinates.length));
   const floats = new Float32Array(words.buffer);
@@ -145,5 +163,6 @@ function packPlayer({ actions, rule }: Player, places: number): Uint32Array<Arra
     words.set([points, stride], AXIS_WORDS * axis + 2);
   }
   if (rule.kind === "leader") words[NOISE_AT] = NOISES.indexOf(rule.noise);
+  words[NOISE_AT + 1] = owned;
   return words;
 }

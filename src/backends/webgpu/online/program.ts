@@ -4,6 +4,7 @@ import { type EquilibriumJob, type Losses, type RegretJob, STABILITY_DRAWS } fro
 import { splitWords } from "../../../math/random/generator.js";
 import { type Batch, type Budget, MAX_DEPTH } from "../batch.js";
 import type { Program } from "../program.js";
+import { trafficWork } from "../work.js";
 import { type Kernel, openKernel } from "./kernel.js";
 import { packLosses, rowsToBuffer } from "./losses.js";
 
@@ -55,9 +56,9 @@ export async function onlineProgram(device: GPUDevice, job: OnlineJob, budget: B
     }
   }
 
-  const footprints = kernels.map(({ roundWork, runsToGroup }) => ({
+  const footprints = kernels.map(({ roundWork, roundBytes, runsToGroup }) => ({
     bytes: stateBytes,
-    work: recordedPlays(job) * roundWork,
+    work: recordedPlays(job) * (roundWork + trafficWork(roundBytes)),
     workgroups: 1 / runsToGroup,
   }));
   return { footprints, lanes: kernels[0].lanes, compute };
@@ -88,12 +89,13 @@ interface Stretch {
 
 async function play(batch: Batch, job: OnlineJob, range: Range, kernel: Kernel, stretch: Stretch): Promise<void> {
   const { buffers, firstRow, lastRound, firstCell } = stretch;
-  const work = kernel.roundWork * range.count;
-  const depth = (kernel.roundWork * LANE_DEPTH) / kernel.lanes;
-  const affordable = Math.floor(Math.min(batch.budget.work / work, MAX_DEPTH / depth));
+  const traffic = trafficWork(kernel.roundBytes);
+  const work = (kernel.roundWork + traffic) * range.count;
+  const depth = (kernel.roundWork * LANE_DEPTH) / kernel.lanes + traffic * kernel.runsToGroup;
   const recordsUpTo = (round: number): number => job.recorded.findLastIndex((at) => at <= round) + 1;
 
   for (let begin = firstRow, end = begin; begin < lastRound; begin = end) {
+    const affordable = Math.floor(Math.min(batch.budget.work / work, MAX_DEPTH / depth));
     const firstRecord = recordsUpTo(begin);
     const playsUpTo = (round: number): number =>
       round - begin + (recordedPlays(job) - 1) * (recordsUpTo(round) - firstRecord);
@@ -106,6 +108,7 @@ async function play(batch: Batch, job: OnlineJob, range: Range, kernel: Kernel, 
         ...splitWords(job.seed),
         ...splitWords(range.first),
         ...[range.count, begin, end, firstRecord, job.recorded.length, firstRow, firstCell, INFINITY_BITS],
+        ...[kernel.slots, 0],
       ]),
       buffers,
       workgroups: [Math.ceil(range.count / kernel.runsToGroup)],
