@@ -34,7 +34,7 @@ export class Batch {
   private readonly uniforms: GPUBuffer[] = [];
   private readonly commands: ((encoder: GPUCommandEncoder) => void)[] = [];
   private readonly failures: Promise<string | undefined>[] = [];
-  private largestWorkspace?: GPUBuffer;
+  private readonly workspaces = new Map<string, GPUBuffer>();
   private load: Load = { work: 0, depth: 0 };
 
   constructor(
@@ -66,10 +66,12 @@ export class Batch {
     this.load.work += trafficWork(buffer.size);
   }
 
-  /** Storage with any contents, which later callers get too. Dispatches run in order, so they can take turns with it. */
-  workspace(bytes: number): GPUBuffer {
-    if (!this.largestWorkspace || this.largestWorkspace.size < bytes) this.largestWorkspace = this.storage(bytes);
-    return this.largestWorkspace;
+  /** Storage with any contents, which later callers of this name get too. Dispatches run in order, so they take turns. */
+  workspace(bytes: number, name = ""): GPUBuffer {
+    const known = this.workspaces.get(name);
+    const buffer = known && known.size >= bytes ? known : this.storage(bytes);
+    this.workspaces.set(name, buffer);
+    return buffer;
   }
 
   upload(data: ArrayBufferView<ArrayBuffer>): GPUBuffer {
@@ -120,7 +122,7 @@ export class Batch {
   /** Begins another batch, after a `read`. */
   next(): void {
     destroyAll(this.spares);
-    this.largestWorkspace = undefined;
+    this.workspaces.clear();
     for (const buffer of this.buffers.splice(0)) {
       if (buffer.usage === STORAGE) this.spares.push(buffer);
       else buffer.destroy();
