@@ -5,6 +5,8 @@ import { BackendError, messageOf } from "../../base/errors.js";
 import type { FoundAdapter } from "./describe.js";
 
 const CHROMIUM_SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
+/** SwiftShader compiles a store for each word of workgroup memory that it is asked to clear. Dawn's own way is a loop. */
+const SWIFTSHADER_FLAGS = ["disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension"];
 const DRIVER_VARIABLES = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "VK_ADD_DRIVER_FILES"];
 const GPU_DEVICE_FILES = /^(dri|nvidia|dxg|mali|kgsl)/;
 /** How the loader words a C or C++ library that is too old, and what Dawn's Linux binaries are built against. */
@@ -41,12 +43,12 @@ function refuse(reason: string): never {
   throw new BackendError(reason);
 }
 
-async function askDawn(): Promise<FoundAdapter | undefined> {
+async function askDawn(flags: string[] = []): Promise<FoundAdapter | undefined> {
   const { create } = await import("webgpu").catch((error) => {
     const [cause] = messageOf(error).split("\n");
     refuse(`the optional package "webgpu" did not load: ${cause}${OLD_LIBRARY.test(cause) ? NEEDED_LIBRARY : ""}`);
   });
-  const gpu = create([]);
+  const gpu = create(flags);
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
   return adapter ? { gpu, adapter } : undefined;
 }
@@ -57,7 +59,7 @@ async function askSwiftShader(): Promise<FoundAdapter | undefined> {
   const added = Object.entries(settings).filter(([name]) => !process.env[name]);
   for (const [name, value] of added) process.env[name] = value;
   try {
-    return await askDawn();
+    return await askDawn(SWIFTSHADER_FLAGS);
   } finally {
     for (const [name] of added) delete process.env[name];
   }
