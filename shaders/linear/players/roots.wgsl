@@ -50,7 +50,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   for (var block = 0u; params.begin == 0u && block < blocksIn(params.size); block++) {
     let bands = transpose(rowsOfG(instance, block));
     let start = startOf(instance, (id.x + FIRST_PLAYER) % 2u, block);
-    for (var i = 0u; i < 4u; i++) {
+    for (var i = 0u; i < 4u; i++) { // unrolled
       rows[first + 4u * block + i].entries = vec4f(bands[i], start[i]);
     }
   }

@@ -177,7 +177,7 @@ fn takeTurn(ids: ThreadIds, turn: u32) {
     publish(ids, turn % 2u);
   }
   lengths = meet(ids, turn, lengths);
-  for (var k = 0u; k < 2; k++) { // unrolled
+  for (var k = 0u; k < 2u; k++) { // unrolled
     if (written[k] != NOWHERE) {
       setScale(ids, written[k], measuredScale(tops[k], lengths[k]));
     }

@@ -14,7 +14,6 @@ const MAP_READ = 1;
 /** The default limit on workgroups along one dimension. */
 export const MAX_WORKGROUPS = 65_535;
 
-export const MAX_DEPTH = 2 ** 27;
 export { type Budget, budgetOf } from "./budget.js";
 
 export interface Dispatch extends Load {

@@ -40,7 +40,7 @@ export function pipelineOf(
  */
 function unroll(source: string, constants: Constants): string {
   return source.replace(MARKED_LOOP, (loop, _indent, counter: string, bound: string, body: string) => {
-    const [length, inner] = [Number(constants[bound] ?? bound), unroll(body, constants)];
+    const [length, inner] = [Number(constants[bound] ?? Number.parseInt(bound, 10)), unroll(body, constants)];
     if (Number.isNaN(length)) return loop.replace(body, () => inner);
     return Array.from({ length }, (_, turn) => `{ const ${counter} = ${turn}u;${inner}}`).join("\n");
   });

@@ -3,11 +3,13 @@ import randomSource from "../../../shaders/random.wgsl?raw";
 import { summarise } from "../../../src/backends/reference/index.js";
 import { equilibriumCells, regretCells } from "../../../src/backends/reference/online.js";
 import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
-import { Batch, budgetOf } from "../../../src/backends/webgpu/batch.js";
+import { Batch } from "../../../src/backends/webgpu/batch.js";
+import { budgetOf } from "../../../src/backends/webgpu/budget.js";
 import { borrowDevice } from "../../../src/backends/webgpu/device.js";
 import { onlineProgram } from "../../../src/backends/webgpu/online/program.js";
 import { pipelineOf } from "../../../src/backends/webgpu/pipelines.js";
-import { openReducer, VALUE_BYTES } from "../../../src/backends/webgpu/reducer.js";
+import { openReducer, SOFTWARE_SHAPE } from "../../../src/backends/webgpu/reduce/reducer.js";
+import { VALUE_BYTES } from "../../../src/backends/webgpu/values.js";
 import { BINARY, UNARY } from "../../../src/math/expression/operations.js";
 import { parseFormula } from "../../../src/math/expression/parse.js";
 import { ballOf, bindAxes, gridOn, tableActions } from "../../../src/math/online/actions.js";
@@ -315,14 +317,21 @@ describe("the reducer, on a game's many cells", () => {
   const CELLS = 1030;
 
   async function reduced(runs, limits = {}) {
-    const reduce = await openReducer(device, true);
+    const open = await openReducer(device, SOFTWARE_SHAPE);
     const batch = new Batch(device, { ...budgetOf(borrowDevice(device)), ...limits });
     const values = Float32Array.from(listOf(CELLS, (cell) => runs.flatMap((cells) => [cells[cell], 0])).flat());
-    return reduce(batch, batch.upload(values), CELLS, { ...RANGE, count: runs.length }).finally(() => batch.destroy());
+    const range = { ...RANGE, count: runs.length };
+    try {
+      const collector = open(batch, CELLS, range, Number.POSITIVE_INFINITY);
+      await collector.add(batch.upload(values), range);
+      return trimmed(await collector.finish());
+    } finally {
+      batch.destroy();
+    }
   }
 
-  // Up to 32 runs, a thread takes a cell. Whole numbers repeat, and lie at the top of their bins, where squares carry.
-  test.each([1, 32, 33])("%i runs are binned as the reference bins them", async (count) => {
+  // Whole numbers repeat, and lie at the top of their bins, where squares carry.
+  test.each([1, 33])("%i runs are binned as the reference bins them", async (count) => {
     const runs = listOf(count, (run) =>
       Array.from(
         table(1, CELLS, run).values,

@@ -1,11 +1,12 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
-import { Batch, budgetOf } from "../../../src/backends/webgpu/batch.js";
+import { Batch } from "../../../src/backends/webgpu/batch.js";
+import { budgetOf } from "../../../src/backends/webgpu/budget.js";
 import { type DeviceLease, leaseDevice } from "../../../src/backends/webgpu/device.js";
 import { dispatchLoop } from "../../../src/backends/webgpu/linear/kernel.js";
 import { linearProgram } from "../../../src/backends/webgpu/linear/program.js";
 import { SHARE_REGISTERS, shareOf } from "../../../src/backends/webgpu/linear/share.js";
-import { VALUE_BYTES } from "../../../src/backends/webgpu/reducer.js";
 import { plantedProgram } from "../../../src/backends/webgpu/tails/program.js";
+import { VALUE_BYTES } from "../../../src/backends/webgpu/values.js";
 import { dispose } from "../../../src/index.js";
 import { planEstimate } from "../../../src/tasks/estimate/plan.js";
 import { assertAsReference, baselines, jobOf, particular, short, square } from "../../conformance/ensembles.js";
@@ -35,7 +36,7 @@ afterAll(() => {
 /** The bits are the same if every loop stops after each turn, which takes more dispatches. */
 async function expectSameInTurns(program, cells) {
   async function computed(limits) {
-    const batch = new Batch(lease.device, { ...budgetOf(lease), workRange: undefined, ...limits });
+    const batch = new Batch(lease.device, { ...budgetOf(lease), most: undefined, ...limits });
     const dispatch = vi.spyOn(batch, "dispatch");
     const values = batch.storage(VALUE_BYTES * cells * RANGE.count);
     await program.compute(batch, RANGE, values);
@@ -97,11 +98,13 @@ test.each([
 });
 
 test("a loop follows the budget as it changes", async () => {
-  const [ends, budget] = [[], { work: 10 }];
-  const dispatch = async ({ end }) => {
+  const [ends, budget] = [[], { work: 16, depth: 1e9 }];
+  const dispatch = async ({ end, work }) => {
+    expect(work).toBeLessThanOrEqual(budget.work);
     ends.push(end);
-    budget.work = ends.length === 1 ? 40 : 20;
+    budget.work = ends.length === 1 ? 46 : 26;
   };
-  await dispatchLoop({ budget, dispatch }, { turns: 8, turnWork: 5, copies: 2 }, (_, end) => ({ end }));
+  const loop = { turns: 8, turnWork: 5, setupWork: 3, copies: 2 };
+  await dispatchLoop({ budget, dispatch }, loop, (_, end) => ({ end }));
   expect(ends).toEqual([1, 5, 7, 8]);
 });

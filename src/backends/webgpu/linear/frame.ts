@@ -77,16 +77,6 @@ export function layoutOf(device: GPUDevice, { ensemble }: LinearJob, route: Rout
   return { ...share, parts, ownedBytes };
 }
 
-const shareBuffers = new WeakMap<Batch, GPUBuffer>();
-
-/** A batch's kernels run one after another, so they take turns with one buffer. */
-function shareBuffer(batch: Batch, bytes: number): GPUBuffer {
-  const known = shareBuffers.get(batch);
-  const buffer = known && known.size >= bytes ? known : batch.storage(bytes);
-  shareBuffers.set(batch, buffer);
-  return buffer;
-}
-
 export async function openFrame(
   device: GPUDevice,
   job: LinearJob,
@@ -123,17 +113,18 @@ export async function openFrame(
     cost.products * (operator.matrixBytes ?? 0) +
     (inRegisters ? (kept?.passes ?? 0) * vectorBytes : passes * vectorBytes + cost.products * shareBytes);
   const turnWork = arithmetic + trafficWork(traffic);
+  const setupWork = trafficWork(2 * shareBytes);
 
   async function run(batch: Batch, range: Range, values: GPUBuffer, matrices?: GPUBuffer): Promise<void> {
     const copies = range.count * firstCells.length;
     const buffers: Record<number, GPUBuffer> = { 6: values, ...kernel.ownBuffers?.(batch, LANES * copies) };
     if (matrices) buffers[1] = matrices;
-    if (scratchBytes > 0) buffers[2] = batch.storage(scratchBytes * copies);
+    if (scratchBytes > 0) buffers[2] = batch.workspace(scratchBytes * copies, "scratch");
     if (kept) buffers[7] = batch.workspace(keptBytes * copies);
-    await dispatchLoop(batch, { turns, turnWork, copies, barriers: cost.sums }, (begin, end) => {
+    await dispatchLoop(batch, { turns, turnWork, setupWork, copies, barriers: cost.sums }, (begin, end) => {
       // A loop that ends in its first dispatch saves nothing.
       const saved = end < turns ? copies : 1;
-      buffers[4] ??= shareBuffer(batch, shareBytes * (inRegisters ? saved : copies));
+      buffers[4] ??= batch.workspace(shareBytes * (inRegisters ? saved : copies), "shares");
       buffers[5] ??= batch.storage(kernel.scalarBytes * LANES * saved);
       return {
         pipeline,
@@ -145,6 +136,8 @@ export async function openFrame(
   }
 
   const methods = firstCells.length;
+  // A batch is kept small enough that its dispatches do not spend most of their time loading and saving.
+  const work = methods * (setupWork + turnWork * Math.min(turns, Math.ceil(setupWork / turnWork)));
   const bytes = methods * Math.max(shareBytes, scratchBytes, keptBytes, kernel.scalarBytes * LANES);
-  return { footprint: { bytes, work: methods * turnWork, workgroups: 1 / GROUP }, lanes: methods * LANES, run };
+  return { footprint: { bytes, work, workgroups: 1 / GROUP }, lanes: methods * LANES, run };
 }

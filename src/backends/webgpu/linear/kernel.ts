@@ -6,7 +6,7 @@ import { type Ensemble, isGame } from "../../../math/linear/ensembles/ensemble.j
 import type { LinearJob } from "../../../math/linear/job.js";
 import { splitWords } from "../../../math/random/generator.js";
 import { squaredTolerance } from "../../f32-table.js";
-import { type Batch, type Dispatch, MAX_DEPTH } from "../batch.js";
+import type { Batch, Dispatch } from "../batch.js";
 import { type Constants, pipelineOf } from "../pipelines.js";
 import { entriesCode, lawWords } from "./law.js";
 
@@ -106,6 +106,8 @@ export interface Loop {
   turns: number;
   /** The charge for one turn, for one instance and method. */
   turnWork: number;
+  /** The same for a dispatch to load its state and to save it. */
+  setupWork?: number;
   /** Instances times methods. */
   copies: number;
   /** In a turn, if it has more than one. */
@@ -119,7 +121,12 @@ function turnDepth({ turnWork, barriers = 1, depth = turnWork }: Loop): number {
 }
 
 function turnsToDispatch({ budget }: Batch, loop: Loop): number {
-  return Math.max(1, Math.floor(Math.min(MAX_DEPTH / turnDepth(loop), budget.work / (loop.turnWork * loop.copies))));
+  const { turnWork, setupWork = 0, copies } = loop;
+  const [byWork, byDepth] = [
+    (budget.work / copies - setupWork) / turnWork,
+    (budget.depth - setupWork) / turnDepth(loop),
+  ];
+  return Math.max(1, Math.floor(Math.min(byWork, byDepth)));
 }
 
 /** @param fixedStride For a loop whose rounding depends on where it is cut. Any other follows the budget as it changes. */
@@ -129,9 +136,10 @@ export async function dispatchLoop(
   part: (begin: number, end: number) => Omit<Dispatch, "work" | "depth">,
   fixedStride?: number,
 ): Promise<void> {
+  const { turnWork, setupWork = 0, copies } = loop;
   for (let begin = 0, turns = 0; begin < loop.turns; begin += turns) {
     turns = Math.min(fixedStride ?? turnsToDispatch(batch, loop), loop.turns - begin);
-    const work = turns * loop.turnWork * loop.copies;
-    await batch.dispatch({ ...part(begin, begin + turns), work, depth: turns * turnDepth(loop) });
+    const work = (setupWork + turns * turnWork) * copies;
+    await batch.dispatch({ ...part(begin, begin + turns), work, depth: setupWork + turns * turnDepth(loop) });
   }
 }

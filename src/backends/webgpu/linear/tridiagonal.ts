@@ -13,6 +13,7 @@ import type { LinearJob } from "../../../math/linear/job.js";
 import type { Target } from "../../../math/linear/table.js";
 import type { Batch } from "../batch.js";
 import { exactTeam } from "../team.js";
+import { trafficWork } from "../work.js";
 import {
   BLOCK_BYTES,
   blocksIn,
@@ -65,13 +66,14 @@ export async function householderRoute(device: GPUDevice, job: LinearJob): Promi
   // The reduction's own work is spread over the samples.
   const turnWork = lanes * (DRAW_WORK + lanes) + (4 * lanes ** 3) / samples;
   const gramBytes = samples > stride ? BLOCK_BYTES * BLOCKS * lanes : BLOCK_BYTES;
+  const setupWork = trafficWork(2 * gramBytes + tridiagonalBytes(job.ensemble, tridiagonalSize));
 
   async function sample(batch: Batch, range: Range): Promise<GPUBuffer> {
     const tridiagonals = batch.storage(tridiagonalBytes(job.ensemble, tridiagonalSize) * range.count);
     const buffers = { 1: tridiagonals, 2: batch.storage(gramBytes * range.count) };
     await dispatchLoop(
       batch,
-      { turns: samples, turnWork, copies: range.count },
+      { turns: samples, turnWork, setupWork, copies: range.count },
       (begin, end) => ({
         pipeline,
         params: paramsOf(job, range, { begin, end, tridiagonalSize }),
@@ -85,7 +87,7 @@ export async function householderRoute(device: GPUDevice, job: LinearJob): Promi
 
   const footprint = {
     bytes: Math.max(tridiagonalBytes(job.ensemble, tridiagonalSize), gramBytes),
-    work: stride * turnWork,
+    work: setupWork + stride * turnWork,
     workgroups: 1 / GROUP,
   };
   return { footprints: [footprint], ...tridiagonalOperator(job.ensemble, tridiagonalSize), sample };

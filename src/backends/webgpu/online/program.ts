@@ -2,13 +2,14 @@
 import type { Range } from "../../../math/job.js";
 import { type EquilibriumJob, type Losses, type RegretJob, STABILITY_DRAWS } from "../../../math/online/job.js";
 import { splitWords } from "../../../math/random/generator.js";
-import { type Batch, type Budget, MAX_DEPTH } from "../batch.js";
+import type { Batch } from "../batch.js";
+import type { Budget } from "../budget.js";
 import type { Program } from "../program.js";
 import { trafficWork } from "../work.js";
 import { type Kernel, openKernel } from "./kernel.js";
 import { packLosses, rowsToBuffer } from "./losses.js";
 
-/** MAX_DEPTH is meant for a busy workgroup. A lane that waits on its own results is about this much slower. */
+/** A budget's depth is meant for a busy workgroup. A lane that waits on its own results is about this much slower. */
 const LANE_DEPTH = 64;
 /** A recorded round of `regret` also plays its probes, before and after. */
 const RECORDED_PLAYS = 1 + 2 * STABILITY_DRAWS;
@@ -58,10 +59,15 @@ export async function onlineProgram(device: GPUDevice, job: OnlineJob, budget: B
 
   const footprints = kernels.map(({ roundWork, roundBytes, runsToGroup }) => ({
     bytes: stateBytes,
-    work: recordedPlays(job) * (roundWork + trafficWork(roundBytes)),
+    work: setupWork(stateBytes) + recordedPlays(job) * (roundWork + trafficWork(roundBytes)),
     workgroups: 1 / runsToGroup,
   }));
   return { footprints, lanes: kernels[0].lanes, compute };
+}
+
+/** For a dispatch to load a run's state and to save it. */
+function setupWork(stateBytes: number): number {
+  return trafficWork(2 * stateBytes);
 }
 
 function recordedPlays({ task }: OnlineJob): number {
@@ -92,10 +98,11 @@ async function play(batch: Batch, job: OnlineJob, range: Range, kernel: Kernel, 
   const traffic = trafficWork(kernel.roundBytes);
   const work = (kernel.roundWork + traffic) * range.count;
   const depth = (kernel.roundWork * LANE_DEPTH) / kernel.lanes + traffic * kernel.runsToGroup;
+  const setup = setupWork(kernel.stateBytes) * range.count;
   const recordsUpTo = (round: number): number => job.recorded.findLastIndex((at) => at <= round) + 1;
 
   for (let begin = firstRow, end = begin; begin < lastRound; begin = end) {
-    const affordable = Math.floor(Math.min(batch.budget.work / work, MAX_DEPTH / depth));
+    const affordable = Math.floor(Math.min((batch.budget.work - setup) / work, batch.budget.depth / depth));
     const firstRecord = recordsUpTo(begin);
     const playsUpTo = (round: number): number =>
       round - begin + (recordedPlays(job) - 1) * (recordsUpTo(round) - firstRecord);
@@ -112,7 +119,7 @@ async function play(batch: Batch, job: OnlineJob, range: Range, kernel: Kernel, 
       ]),
       buffers,
       workgroups: [Math.ceil(range.count / kernel.runsToGroup)],
-      work: work * playsUpTo(end),
+      work: setup + work * playsUpTo(end),
       depth: depth * playsUpTo(end),
     });
   }
