@@ -32,7 +32,10 @@ fn setOwned(j: u32, block: Owned) {
 
 fn saveShare(ids: ThreadIds) {
   for (var j = 0u; j < OWNED; j++) {
-    savedBlocks[firstStored(ids) + j * LANES] = getOwned(j);
+    var block = getOwned(j);
+    // No turn reads the last one's product, which then need not hold its registers to the end.
+    block.product = Block();
+    savedBlocks[firstStored(ids) + j * LANES] = block;
   }
 }
 
