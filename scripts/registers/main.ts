@@ -12,6 +12,7 @@ const USAGE = "Usage: npm run registers -- TOOL [group]... [--family NAME]... [-
 /** The tool runs `dist/cli.js` in its working folder. One process for many jobs saves most of the time. */
 const FOLDER = "build/registers";
 const STATISTICS = /^(\S+)-\w+ +VGPRs=(\d+) +Spilled VGPRs=(\d+) .*Scratch size=(\d+)/;
+const MOST_REGISTERS = 128;
 /** The status of `timeout`, under which the tool runs. */
 const OUT_OF_TIME = 124;
 
@@ -77,14 +78,14 @@ for (const family of values.family) {
   for (const kernel of kernels) {
     const { index, label, registers, spilled, scratch } = kernel;
     const line = `${family}, ${CASES[index].name}: ${label} has ${registers} registers, ${spilled} spilled, ${scratch} bytes of scratch`;
-    if (spilled + scratch > 0) faults.push(line);
+    if (spilled + scratch > 0 || registers > MOST_REGISTERS) faults.push(line);
     else if (values.kernels) console.log(line);
   }
   const rows = groups.map((group) => {
     const own = kernels.filter(({ index }) => CASES[index].group === group);
     return [group, String(CASES.filter((one) => one.group === group).length), String(own.length), ...worstOf(own)];
   });
-  printTable(family, ["group", "jobs", "new kernels", "registers", "spilled", "scratch", "with most registers"], rows);
+  printTable(family, ["group", "jobs", "compiled", "registers", "spilled", "scratch", "with most registers"], rows);
 }
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -1,5 +1,6 @@
-// An operator with at most five bands, of which a lane has consecutive blocks. Needs Factors, `factorsOf` and
-// `startBeside`, which load any block, and `bandsTimes`. Past the ends of the vector that gets finite entries that mean nothing.
+// An operator with at most five bands, of which a lane has consecutive blocks. Needs Factors; `factorsOf` and
+// `startBeside`, which load any block; and `bandsTimes`, whose entries past the ends of the vector are finite and mean
+// nothing.
 
 var<workgroup> edges: array<array<array<vec4f, PARTS>, select(THREADS, 1, ONE_CLUSTER)>, 2>;
 
