@@ -14,8 +14,6 @@ const MAP_READ = 1;
 /** The default limit on workgroups along one dimension. */
 export const MAX_WORKGROUPS = 65_535;
 
-export { type Budget, budgetOf } from "./budget.js";
-
 export interface Dispatch extends Load {
   pipeline: GPUComputePipeline;
   /** The uniform at binding 0. */

@@ -13,7 +13,7 @@ const KINDS = ["work", "depth"] as const;
 /** A GPU starts with what the slowest does in a moment. */
 const FIRST: Load = { work: 2 ** 28, depth: 2 ** 27 };
 /** What the largest cards do in a submission. A software adapter has no watchdog, and stays where it starts. */
-const MOST: Load = { work: 2 ** 39, depth: 2 ** 27 };
+const MOST: Load = { work: 2 ** 39, depth: 2 ** 30 };
 const LEAST = 2 ** 20;
 /** Between the two the budget holds, since a submission's time includes waiting for another and for the host. */
 const SECONDS = { aim: 0.05, slow: 0.25 };

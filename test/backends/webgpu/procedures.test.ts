@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
-import { Batch, budgetOf } from "../../../src/backends/webgpu/batch.js";
+import { Batch } from "../../../src/backends/webgpu/batch.js";
+import { budgetOf } from "../../../src/backends/webgpu/budget.js";
 import { type DeviceLease, leaseDevice } from "../../../src/backends/webgpu/device.js";
 import { linearProgram } from "../../../src/backends/webgpu/linear/program.js";
 import { readValues, VALUE_BYTES } from "../../../src/backends/webgpu/values.js";
