@@ -1,27 +1,23 @@
 /**
- * Runs the suite with no test runner; see `npm run bundle` and `npm run test:wgpu`. An argument names a back end, or
- * else is part of the names of the checks to run.
+ * Runs the suite with no test runner, on the back ends named as arguments; see `npm run bundle` and `npm run test:wgpu`.
+ * SHARE=1/2 in the environment keeps to the first half of the checks.
  */
 import { devices } from "../../src/index.js";
 import { checksFor } from "./index.js";
 
-const found = await devices();
-const words = process.argv.slice(2);
-const named = found.filter(({ backend }) => words.includes(backend));
-const parts = words.filter((word) => !named.some(({ backend }) => backend === word));
+const named = process.argv.slice(2);
+const [share, shares] = (process.env.SHARE ?? "1/1").split("/").map(Number);
 
-for (const { backend, detail } of named.length > 0 ? named : found) {
+for (const { backend, detail } of await devices()) {
+  if (named.length > 0 && !named.includes(backend)) continue;
   console.log(`${backend}: ${detail}`);
-  const checks = checksFor(backend).filter(
-    ({ name }) => parts.length === 0 || parts.some((part) => name.includes(part)),
-  );
+  const checks = checksFor(backend).filter((_, index, all) => Math.floor((shares * index) / all.length) === share - 1);
   let passed = 0;
   for (const { name, run } of checks) {
-    const began = performance.now();
     try {
       await run({ backend });
       passed++;
-      console.log(`  ok    ${name} (${Math.round(performance.now() - began)} ms)`);
+      console.log(`  ok    ${name}`);
     } catch (error) {
       console.log(`  FAIL  ${name}\n        ${error.message}`);
     }
