@@ -2,9 +2,10 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { promisify } from "node:util";
 import * as asc from "assemblyscript/asc";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { BUNDLE } from "./bundle.js";
 
 const ASSEMBLY = "src/backends/cpu/assembly";
@@ -14,12 +15,22 @@ async function node(script: string, ...flags: string[]): Promise<void> {
   await promisify(execFile)(process.execPath, [`node_modules/${script}`, ...flags]);
 }
 
-/** A decorator on a function is not TypeScript, so the kernels write `@inline` as a comment that the linter can read. */
-const withDecorators = (name: string): Promise<string | null> =>
-  readFile(name, "utf8").then(
-    (source) => source.replaceAll("// @inline", "@inline"),
-    () => null,
+/** A loop with a fixed count, after the mark. Its block ends at the first brace that is indented as the loop is. */
+const MARKED_LOOP = /^( *)\/\/ @unroll\n\1for \(let (\w+): usize = 0; \2 < (\d+); \2\+\+\) (\{\n[\s\S]*?\n\1\})$/gm;
+
+/**
+ * The kernels write two hints as comments, so that they stay TypeScript for the linter. `@inline` is a decorator.
+ * `@unroll` repeats a loop's block with its counter as a constant, which neither Binaryen nor V8 would do.
+ */
+function withHints(source: string): string {
+  const unrolled = source.replaceAll(MARKED_LOOP, (_, _indent, counter: string, count: string, block: string) =>
+    Array.from({ length: Number(count) }, (_, turn) => `{ const ${counter}: usize = ${turn}; ${block} }`).join("\n"),
   );
+  if (unrolled.includes("// @unroll")) throw new Error(`a loop after @unroll does not match ${MARKED_LOOP}`);
+  return unrolled.replaceAll("// @inline", "@inline");
+}
+
+const readKernel = (name: string): Promise<string | null> => readFile(name, "utf8").then(withHints, () => null);
 
 /**
  * Kernels inline a loop with constant flags, to get a copy for each case. Binaryen would merge the copies again before it
@@ -29,17 +40,17 @@ const specialise = {
   afterCompile: (module) => module.runPasses(["precompute-propagate", "vacuum"]),
 } as asc.Transform;
 
-async function compile(source: string, outFile: string): Promise<void> {
+async function compile(source: string, outFile: string, features = "simd"): Promise<void> {
   const { error } = await asc.main(
     [
       `${ASSEMBLY}/${source}`,
-      ...["--outFile", outFile, "--enable", "simd", "--runtime", "stub", "--use", "abort="],
+      ...["--outFile", outFile, "--enable", features, "--runtime", "stub", "--use", "abort="],
       // For the types of the exports. The loader that comes with them is not used.
       ...["--bindings", "esm"],
       ...["--optimizeLevel", "3", "--shrinkLevel", "0", "--noAssert"],
       ...["--disableWarning", "112", "--disableWarning", "201"],
     ],
-    { readFile: withDecorators, transforms: [specialise], stderr: process.stderr },
+    { readFile: readKernel, transforms: [specialise], stderr: process.stderr },
   );
   if (error) throw error;
 }
@@ -54,19 +65,26 @@ async function buildKernels(): Promise<void> {
   if (digest === (await readFile(STAMP, "utf8").catch(() => ""))) return;
   await rm(STAMP, { force: true });
   await compile("index.ts", "build/kernels.wasm");
+  await compile("index.ts", "build/kernels-fused.wasm", "simd,relaxed-simd");
   await compile("f64/index.ts", "build/f64.wasm");
   await writeFile("build/f64.base64", await readFile("build/f64.wasm", "base64"));
   await writeFile(STAMP, digest);
 }
 
+/** Gives a worker script the build whose multiply-adds are fused. */
+const fusedKernels: Plugin = {
+  name: "fused-kernels",
+  setup: (build) =>
+    build.onResolve({ filter: /\/kernels\.wasm$/ }, () => ({ path: resolve("build/kernels-fused.wasm") })),
+};
+
 async function buildCode(): Promise<void> {
-  await build({
-    ...BUNDLE,
-    entryPoints: { worker: "src/backends/cpu/worker.ts", algebra: "src/math/algebra/worker.ts" },
-    outdir: "build",
-    format: "iife",
-    minify: true,
-  });
+  const script = { ...BUNDLE, outdir: "build", format: "iife", minify: true } as const;
+  const worker = "src/backends/cpu/worker.ts";
+  await Promise.all([
+    build({ ...script, entryPoints: { worker, algebra: "src/math/algebra/worker.ts" } }),
+    build({ ...script, entryPoints: { "worker-fused": worker }, plugins: [fusedKernels] }),
+  ]);
   // Entry points share their chunks, so that there is one InputError and one pool of workers.
   const library = { ...BUNDLE, packages: "external", splitting: true } as const;
   await Promise.all([

@@ -2,18 +2,22 @@
 import { coreCount, processorName } from "#threads";
 import type { AnyJob, OpenBackend } from "../backend.js";
 import type { Runner } from "../runner.js";
+import { hasFusedMultiplyAdd } from "./fused.js";
 import { PooledWorker } from "./pool.js";
 
 /** The linear tasks have one instance in each SIMD lane; the online ones have one action. */
 const LANES = 4;
 
+/** Fused multiply-adds round differently, so with them a processor counts as another device. */
 export function cpuName(threads = coreCount()): string {
-  return `${processorName()}, ${threads} thread${threads === 1 ? "" : "s"}`;
+  return `${processorName()}, ${threads} thread${threads === 1 ? "" : "s"}${hasFusedMultiplyAdd() ? ", FMA" : ""}`;
 }
 
 export async function openCpu(job: AnyJob, threads = coreCount()): Promise<OpenBackend> {
   // Like the shaders, the kernels load on demand.
-  const { default: script } = await import("../../../build/worker.js?raw");
+  const { default: script } = await (hasFusedMultiplyAdd()
+    ? import("../../../build/worker-fused.js?raw")
+    : import("../../../build/worker.js?raw"));
   const free: PooledWorker[] = [];
   function onWorker<T>(work: (worker: PooledWorker) => Promise<T>): Promise<T> {
     const worker = free.pop() ?? PooledWorker.take(script);

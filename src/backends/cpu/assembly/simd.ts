@@ -19,9 +19,16 @@ export function mul<T = f32>(a: v128, b: v128): v128 {
   return v128.mul<T>(a, b);
 }
 
-/** sum + a·b */
+/** sum + a·b. The fused build rounds it once and the plain one twice, so nothing may rest on the product's rounding. */
 export function mad<T = f32>(sum: v128, a: v128, b: v128): v128 {
+  if (ASC_FEATURE_RELAXED_SIMD) return v128.relaxed_madd<T>(a, b, sum);
   return v128.add<T>(sum, v128.mul<T>(a, b));
+}
+
+/** sum − a·b, likewise. */
+export function msub<T = f32>(sum: v128, a: v128, b: v128): v128 {
+  if (ASC_FEATURE_RELAXED_SIMD) return v128.relaxed_nmadd<T>(a, b, sum);
+  return v128.sub<T>(sum, v128.mul<T>(a, b));
 }
 
 /** Rounds a negligible value to 0. WebAssembly cannot flush subnormals, and they slow a loop severalfold. */
