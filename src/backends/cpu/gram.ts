@@ -79,9 +79,9 @@ export function householder(
     for (let copy = 0; copy < starts; copy++) {
       kernels.drawAcross(start + VECTOR * size * copy, STREAM.start, GAUSSIAN, copy, blocks);
     }
-    kernels.tridiagonalise(gram, size, scale, links, start, work, false);
+    kernels.tridiagonalise(gram, size, scale, links, start, starts, work, false);
   }
-  return { links, start, work, length: starts * size, reach: starts * size, sample };
+  return { links, start, work, length: starts * size, reach: (starts - 1) * size + 2, sample };
 }
 
 /** On X itself, one instance at a time. */

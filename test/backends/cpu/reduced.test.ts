@@ -9,6 +9,7 @@ test.each([
   ["a tridiagonal", game(50, 70), 20, 7],
   ["a tridiagonal that is longer than the game is wide", game(20, 20), 40, 7],
   ["the bands themselves", game(12, 12), 30, 7],
+  ["a game so wide that each Lanczos vector is far shorter than the last", game(30, 3000), 40, 7],
   ["one row", game(1, 3), 2, 7],
   // About one χ in twenty needs a second attempt at so few degrees.
   ["rejected χ attempts", game(3, 3), 3, 300],

@@ -24,7 +24,7 @@ export function householder(machine: Machine, ensemble: GramEnsemble, seed: numb
   const blocks = Math.ceil(size / 4);
   const [drawn, panel] = [0, 1].map(() => machine.vectors(4 * blocks * PANEL_ROWS));
   const grams = [0, 1].map(() => machine.vectors(gramVectors(blocks)));
-  const [links, start, work] = [4, 2, WORK].map((count) => machine.vectors(count * size));
+  const [links, start, work] = [2 * copies, copies, WORK].map((count) => machine.vectors(count * (size + 1)));
 
   function addGrams(): void {
     for (let row = 0; row < samples; row += PANEL_ROWS) {
@@ -41,7 +41,7 @@ export function householder(machine: Machine, ensemble: GramEnsemble, seed: numb
       kernels.drawAcross(drawn, STREAM.start, GAUSSIAN, copy, blocks);
       kernels.widen(start + VECTOR * size * copy, drawn + 8 * half, size, VECTOR, 1);
     }
-    kernels.tridiagonalise(grams[half], size, scale, links, start, work, true);
+    kernels.tridiagonalise(grams[half], size, scale, links, start, copies, work, true);
   }
   function load(first: number, lane: number): void {
     kernels.selectInstances(seed, first);

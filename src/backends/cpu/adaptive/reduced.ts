@@ -52,7 +52,7 @@ function bandSetter(machine: Machine, { size: rows, fullSize, samples }: BandedE
 function unbanded(machine: Machine, ensemble: BandedEnsemble, links: number, setBands: BandSetter): Loader {
   const { size } = ensemble;
   const operator = new Banded(machine, ensemble, { rows: links, bands: 1, copies: 1, reached: 1 });
-  const [bands, start, tridiagonal, work] = [3 * size, 2 * (size + 2), 2 * links, 4 * (size + 2)].map((count) =>
+  const [bands, start, tridiagonal, work] = [3 * size, 2 * (size + 2), 2 * links, 6 * (size + 2)].map((count) =>
     machine.vectors(count),
   );
   const halves = [0, 1].map(

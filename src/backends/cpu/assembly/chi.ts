@@ -1,7 +1,7 @@
 /** χ variates of four instances, as `engine/chi.ts` draws them in f64. */
 import { wordsAcross } from "./random";
-import { add, mul, splat, sub, V } from "./simd";
-import { GAUSSIAN, toVariates, unitUniform } from "./variates";
+import { add, mul, splat, V } from "./simd";
+import { toNormals, unitUniform } from "./variates";
 
 const STREAM = 8;
 /** An attempt is a normal for each slot, then a word for each. */
@@ -11,7 +11,7 @@ const RETRY: usize = memory.data(64, 16);
 
 function drawAttempts(into: usize, attempt: i32, firstIndex: i32, count: usize): void {
   wordsAcross(into, STREAM, attempt, firstIndex, count);
-  for (let at = into; at < into + ATTEMPT_BYTES * count; at += ATTEMPT_BYTES) toVariates(at, 2, GAUSSIAN);
+  toNormals(into, into + ATTEMPT_BYTES * count, ATTEMPT_BYTES);
 }
 
 /** The whole test, for the rare lane that the squeeze leaves open. `place` is its slot and lane within an attempt. */
@@ -47,6 +47,10 @@ export function drawChis(into: usize, count: i32, slot: usize, degrees: f64, fal
   for (let index = 0; index < count; index++) storeChi(into + V * index, work, index, slot, degrees - fall * index);
 }
 
+/** In memory, because V8 builds a literal vector anew at each use. */
+const CONSTANTS: usize = memory.data<f32>([1, 9, 0.75, <f32>(2.0 ** -24)]);
+
+// @inline
 export function storeChi(into: usize, attempts: usize, index: i32, slot: usize, degrees: f64): void {
   const from = attempts + ATTEMPT_BYTES * index + V * slot;
   const normal = v128.load(from);
@@ -54,14 +58,18 @@ export function storeChi(into: usize, attempts: usize, index: i32, slot: usize, 
     v128.store(into, f32x4.abs(normal));
     return;
   }
+  const one = v128.load32_splat(CONSTANTS);
+  const nine = v128.load32_splat(CONSTANTS + 4);
+  const threeQuarters = v128.load32_splat(CONSTANTS + 8);
+  const unit = v128.load32_splat(CONSTANTS + 12);
   const d = degrees / 2 - 1.0 / 3;
-  const one = splat(1);
-  const y = mul(normal, splat(1 / sqrt(<f32>(9 * d))));
+  const ds = splat(<f32>d);
+  const y = f32x4.div(normal, f32x4.sqrt(mul(nine, ds)));
   const root = add(one, y);
-  v128.store(into, mul(root, f32x4.sqrt(mul(root, splat(<f32>(2 * d))))));
-  // The squeeze: log u ≤ u − 1, and the logarithm's remainder is at least −¾y⁴ / min(1, 1 + y).
-  const gap = sub(one, unitUniform(v128.load(from, 32)));
-  const bound = mul(mul(mul(y, y), splat(<f32>(0.75 * d))), mul(y, y));
+  v128.store(into, mul(root, f32x4.sqrt(mul(root, add(ds, ds)))));
+  // The squeeze: log u ≤ u − 1, and the logarithm's remainder is at least −¾y⁴ / min(1, 1 + y). The gap is 1 − u, rounded down.
+  const gap = mul(f32x4.convert_i32x4_s(i32x4.shr_u(v128.not(v128.load(from, 32)), 8)), unit);
+  const bound = mul(mul(mul(y, y), mul(threeQuarters, ds)), mul(y, y));
   for (let open = i32x4.bitmask(f32x4.le(mul(gap, f32x4.pmin(one, root)), bound)); open !== 0; open &= open - 1) {
     const lane = <usize>(4 * ctz(open));
     store<f32>(into + lane, chiOfLane(attempts, index, V * slot + lane, d));

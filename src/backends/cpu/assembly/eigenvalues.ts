@@ -18,7 +18,7 @@ function draw(k: i32): v128 {
 export function drawEllipse(re: usize, im: usize, count: i32, a: f32, b: f32, isFilled: bool): void {
   for (let k = 0; k < count; k++) {
     const uniform = draw(k);
-    v128.store(WORDS, isFilled ? f32x4.sqrt(uniform) : splat(1));
+    v128.store(WORDS, isFilled ? uniform : splat(1));
     turnAtRandom(WORDS, WORDS + 2 * V);
     v128.store(re + V * k, mad(splat(1), splat(a), v128.load(WORDS)));
     v128.store(im + V * k, mul(splat(b), v128.load(WORDS, 16)));

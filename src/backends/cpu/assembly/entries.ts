@@ -28,7 +28,7 @@ function relativeGrowth(x: v128): v128 {
   return v128.bitselect(series, f32x4.div(sub(exp(x), splat(1)), x), f32x4.lt(x, splat(0.5)));
 }
 
-/** A radius and a word for each of up to 256 vectors. */
+/** A squared radius and a word for each of up to 256 vectors. */
 const POLAR: usize = memory.data(8192, 16);
 
 /** `into` holds normals for the sparse law, and first words for Student's. */
@@ -43,7 +43,7 @@ export function toEntries(into: usize, seconds: usize, length: usize, variate: i
   for (let at: usize = 0; at < V * length; at += V) {
     const normal2 = mul(splat(-2), ordinaryLog(unitUniform(v128.load(into + at))));
     const growth = relativeGrowth(mul(normal2, splat(inverseDegrees)));
-    v128.store(POLAR + 2 * at, f32x4.sqrt(mul(mul(splat(scale), normal2), growth)));
+    v128.store(POLAR + 2 * at, mul(mul(splat(scale), normal2), growth));
     v128.store(POLAR + 2 * at, v128.load(seconds + at), 16);
   }
   turnAtRandom(POLAR, POLAR + 2 * V * length);

@@ -5,7 +5,7 @@
  * Lost orthogonality is harmless to a table: polynomials of the tridiagonal still match those of a matrix within rounding of
  * the true one (Greenbaum, 1989).
  */
-import { across, dot, mad, mul, splat, sub, V } from "./simd";
+import { across, dot, mad, msub, mul, splat, V } from "./simd";
 
 /** Takes the two starts, one after the other, from the place of the previous vector. Returns their length. */
 export function lanczosStart(vectors: usize, stride: usize): f32 {
@@ -41,18 +41,18 @@ function addPanel(panel: usize, stride: usize, vector: usize, product: usize, is
   do {
     const a = v128.load(pair);
     const b = v128.load(pair, 16);
-    let entry = v128.load(at);
-    a0 = mad(a0, entry, a);
-    b0 = mad(b0, entry, b);
-    entry = v128.load(at, 16);
-    a1 = mad(a1, entry, a);
-    b1 = mad(b1, entry, b);
+    let entry = v128.load(at, 48);
+    a3 = mad(a3, entry, a);
+    b3 = mad(b3, entry, b);
     entry = v128.load(at, 32);
     a2 = mad(a2, entry, a);
     b2 = mad(b2, entry, b);
-    entry = v128.load(at, 48);
-    a3 = mad(a3, entry, a);
-    b3 = mad(b3, entry, b);
+    entry = v128.load(at, 16);
+    a1 = mad(a1, entry, a);
+    b1 = mad(b1, entry, b);
+    entry = v128.load(at);
+    a0 = mad(a0, entry, a);
+    b0 = mad(b0, entry, b);
     at += 4 * V;
     pair += 2 * V;
   } while (at < end);
@@ -67,18 +67,12 @@ function addPanel(panel: usize, stride: usize, vector: usize, product: usize, is
   at = panel;
   pair = product;
   do {
-    let entry = v128.load(at);
-    let a = mad(v128.load(pair), entry, a0);
-    let b = mad(v128.load(pair, 16), entry, b0);
-    entry = v128.load(at, 16);
-    a = mad(a, entry, a1);
-    b = mad(b, entry, b1);
-    entry = v128.load(at, 32);
-    a = mad(a, entry, a2);
-    b = mad(b, entry, b2);
-    entry = v128.load(at, 48);
-    v128.store(pair, mad(a, entry, a3));
-    if (isPaired) v128.store(pair, mad(b, entry, b3), 16);
+    const x0 = v128.load(at);
+    const x1 = v128.load(at, 16);
+    const x2 = v128.load(at, 32);
+    const x3 = v128.load(at, 48);
+    v128.store(pair, mad(mad(mad(mad(v128.load(pair), x0, a0), x1, a1), x2, a2), x3, a3));
+    if (isPaired) v128.store(pair, mad(mad(mad(mad(v128.load(pair, 16), x0, b0), x1, b1), x2, b2), x3, b3), 16);
     at += 4 * V;
     pair += 2 * V;
   } while (at < end);
@@ -106,11 +100,11 @@ export function lanczosStep(
 
   const before = splat(index === 0 ? 0 : load<f32>(link - V));
   for (let at: usize = 0; at < bytes; at += V) {
-    v128.store(product + at, sub(mul(v128.load(product + at), splat(scale)), mul(before, v128.load(previous + at))));
+    v128.store(product + at, msub(mul(v128.load(product + at), splat(scale)), before, v128.load(previous + at)));
   }
   const diagonal = across(dot(product, vectors, 2 * stride));
   for (let at: usize = 0; at < bytes; at += V) {
-    v128.store(product + at, sub(v128.load(product + at), mul(diagonal, v128.load(vectors + at))));
+    v128.store(product + at, msub(v128.load(product + at), diagonal, v128.load(vectors + at)));
   }
   const after = f32x4.sqrt(across(dot(product, product, 2 * stride)));
   const inverse = v128.and(f32x4.div(splat(1), after), f32x4.gt(after, splat(1e-15)));

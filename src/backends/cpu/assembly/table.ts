@@ -1,5 +1,5 @@
 /** Runs a method's table on the current operator. `../../f32-table.ts` explains the rows and the rescaling. */
-import { move, moveOnBands } from "./moves";
+import { leftBy, move, moveOnBands } from "./moves";
 import {
   clearMeasured,
   evaluate,
@@ -35,6 +35,7 @@ export function runTable(rows: usize, steps: usize, stages: usize, onHamiltonian
   for (let at: usize = 0; at < V * length; at += V) v128.store(x + at, mul(v128.load(start + at), splat(4194304)));
 
   let shift = zero;
+  let pendingMomentum = zero;
   let exponent = i32x4.splat(-TARGET);
   let initial = zero;
   let halted = splat(NEVER);
@@ -42,12 +43,14 @@ export function runTable(rows: usize, steps: usize, stages: usize, onHamiltonian
     const row = rows + ROW_BYTES * index;
     const count = reachedBy(index, onHamiltonian);
     const k = powerOfTwo(shift);
+    const carry = mul(k, pendingMomentum);
+    pendingMomentum = leftBy(row);
     clearMeasured();
     if (isFused) {
-      for (let at: usize = 0; at < bytes; at += pieceBytes) moveOnBands(x + at, z + at, count, row, k);
+      for (let at: usize = 0; at < bytes; at += pieceBytes) moveOnBands(x + at, z + at, count, row, k, carry);
     } else {
       evaluate(x, g, count, onHamiltonian);
-      for (let at: usize = 0; at < bytes; at += pieceBytes) move(x + at, z + at, g + at, count, row, k);
+      for (let at: usize = 0; at < bytes; at += pieceBytes) move(x + at, z + at, g + at, count, row, k, carry);
     }
     const dist2 = f32x4.pmax(v128.load(MEASURED), zero);
     if (index === 0) initial = mul(dist2, powerOfTwo(exponent));
