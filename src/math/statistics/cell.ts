@@ -6,11 +6,70 @@ const HALVINGS = Float64Array.from({ length: 1075 }, (_, octaves) => 2 ** -octav
 /** A spread below this share of the mean is f32 rounding, whose skew says nothing. */
 const ROUNDING_SPREAD = 1e-5;
 
-/** The mean of each bin of the cell at hand, then its sum of squared deviations. */
-let binMoments = new Float64Array(0);
+/** A cell's bins, with what every question about them needs. */
+class PreparedBins extends CellBins {
+  /** The values in each bin and those before it. */
+  ranks = new Float64Array(0);
+  /** The mean of each bin, then its sum of squared deviations, in units of 2^(top − OCTAVES). */
+  moments = new Float64Array(0);
+  /** The same for the square roots. */
+  ofRoots = new Float64Array(0);
+  top = 0;
 
-/** The bins of the cell that was last asked about, unpacked. So ask a cell all there is to ask before the next. */
-const atHand = { bins: new CellBins(), cell: 0 };
+  override read(summary: Summary, cell: number): this {
+    const { keys, sums, length } = super.read(summary, cell);
+    if (this.ranks.length < length) {
+      [this.ranks, this.moments, this.ofRoots] = [2, 4, 4].map((room) => new Float64Array(room * length));
+    }
+    // In units of the largest magnitude, where no cube overflows. An even octave has an exact root.
+    const top = (((Math.max(-keys[0], keys[length - 1], 1) - 1) >> 6) + 1) & ~1;
+    const { ranks, moments, ofRoots } = this;
+    // The bundler makes variables of these, which a loop would read at every turn.
+    const [halvings, perOctave] = [HALVINGS, BINS_PER_OCTAVE];
+    const share = 1 / perOctave;
+    for (let bin = 0, seen = 0; bin < length; bin++) {
+      const key = keys[bin];
+      const count = sums[3 * bin];
+      const index = Math.abs(key) - 1;
+      const below = top - (index >> 6);
+      const width = key === 0 || below >= halvings.length ? 0 : halvings[below] * share;
+      const offset = sums[3 * bin + 1] / count;
+      const center = (key < 0 ? -width : width) * (perOctave + (index & 63) + offset);
+      const difference = sums[3 * bin + 2] - offset * sums[3 * bin + 1];
+      const squares = 0.5 * (difference + Math.abs(difference)) * width * width;
+      // Within a bin the root is as good as quadratic: the next term is below 3e-8 of it.
+      const variance = center > 0 ? squares / (4 * center * count) : 0;
+      seen += count;
+      ranks[bin] = seen;
+      moments[2 * bin] = center;
+      moments[2 * bin + 1] = squares;
+      ofRoots[2 * bin] = center > 0 ? Math.sqrt(center - variance) : center;
+      ofRoots[2 * bin + 1] = center > 0 ? variance * count : squares;
+    }
+    this.top = top;
+    return this;
+  }
+
+  /** The first bin for which `isPast` holds, as it does for all later ones. */
+  search(isPast: (bin: number) => boolean): number {
+    let low = 0;
+    for (let high = this.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (isPast(middle)) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
+  /** How many values have this key or a lower one. */
+  countUpTo(key: number): number {
+    const bin = this.search((bin) => this.keys[bin] > key);
+    return bin > 0 ? this.ranks[bin - 1] : 0;
+  }
+}
+
+/** The bins of the cell that was last asked about. So ask a cell all there is to ask before the next. */
+const atHand = { bins: new PreparedBins(), cell: 0 };
 let cellsMade = 0;
 
 export class Cell {
@@ -21,7 +80,7 @@ export class Cell {
     private readonly index: number,
   ) {}
 
-  private get bins(): CellBins {
+  private get bins(): PreparedBins {
     if (atHand.cell !== this.serial) atHand.bins.read(this.summary, this.index);
     atHand.cell = this.serial;
     return atHand.bins;
@@ -38,27 +97,19 @@ export class Cell {
 
   /** How many values exceed `threshold`, which must be 0 or a power of two. */
   countAbove(threshold: number): number {
-    const { keys, sums, length } = this.bins;
     const { key } = binOf({ value: threshold, exponent: 0 });
-    let count = 0;
-    for (let bin = length - 1; bin >= 0 && keys[bin] > key; bin--) count += sums[3 * bin];
-    return count;
+    return this.bins.countUpTo(Infinity) - this.bins.countUpTo(key);
   }
 
   get countNegative(): number {
-    const { keys, sums, length } = this.bins;
-    let count = 0;
-    for (let bin = 0; bin < length && keys[bin] < 0; bin++) count += sums[3 * bin];
-    return count;
+    return this.bins.countUpTo(-1);
   }
 
   /** The rank-th smallest value, from 1, within 0.8 %. It rests on counts alone, so batching cannot change it. */
   atRank(rank: number): Wide {
     if (rank >= this.summary.instances) return this.max;
-    const { keys, sums } = this.bins;
-    let bin = 0;
-    for (let seen = sums[3 * bin]; seen < rank; seen += sums[3 * bin]) bin++;
-    const key = keys[bin];
+    const { bins } = this;
+    const key = bins.keys[bins.search((bin) => bins.ranks[bin] >= rank)];
     let offset = Math.sign(key) / 2;
     if (key === this.extreme(EXTREME.lowKey)) {
       offset = Math.max(rank <= 1 ? -1 : offset, this.extreme(EXTREME.lowOffset));
@@ -81,33 +132,11 @@ export class Cell {
   /** Moments of the values, or of their square roots. */
   moments(ofRoots = false): Moments {
     const { instances } = this.summary;
-    const { keys, sums, length } = this.bins;
-    // In units of the largest magnitude, where no cube overflows. An even octave has an exact root.
-    const top = (((Math.max(-keys[0], keys[length - 1], 1) - 1) >> 6) + 1) & ~1;
-    if (binMoments.length < 2 * length) binMoments = new Float64Array(4 * length);
-    const bins = binMoments;
+    const { sums, length, top } = this.bins;
+    const bins = ofRoots ? this.bins.ofRoots : this.bins.moments;
+    // Summed from the first bin's mean, so that equal values give exactly that value.
     let excess = 0;
-    for (let bin = 0, at = 0; bin < length; bin++, at += 2) {
-      const key = keys[bin];
-      const count = sums[3 * bin];
-      const index = Math.abs(key) - 1;
-      const below = top - (index >> 6);
-      const width = key === 0 || below >= HALVINGS.length ? 0 : HALVINGS[below] * (1 / BINS_PER_OCTAVE);
-      const offset = sums[3 * bin + 1] / count;
-      let center = (key < 0 ? -width : width) * (BINS_PER_OCTAVE + (index & 63) + offset);
-      const difference = sums[3 * bin + 2] - offset * sums[3 * bin + 1];
-      let squares = 0.5 * (difference + Math.abs(difference)) * width * width;
-      if (ofRoots && center > 0) {
-        // Within a bin the root is as good as quadratic: the next term is below 3e-8 of it.
-        const variance = squares / (4 * center * count);
-        squares = variance * count;
-        center = Math.sqrt(center - variance);
-      }
-      bins[at] = center;
-      bins[at + 1] = squares;
-      // Summed from the first bin's mean, so that equal values give exactly that value.
-      excess += count * (center - bins[0]);
-    }
+    for (let bin = 0; bin < length; bin++) excess += sums[3 * bin] * (bins[2 * bin] - bins[0]);
     const mean = bins[0] + excess / instances;
     let second = 0;
     let third = 0;

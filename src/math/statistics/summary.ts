@@ -3,7 +3,7 @@
  * at one step). A bin is a value's exponent and top six mantissa bits. It holds the count, and the sums of the values'
  * offsets within the bin and of their squares, from which the moments follow. So merging is addition, in any order.
  */
-import { type Bins, BinWriter, emptyBins, MOST_WORDS, unpackBins } from "./bins.js";
+import { type Bins, emptyBins, MOST_WORDS, mergeBins, packBins, unpackBins } from "./bins.js";
 import { plusWeighted, type WeightedSums } from "./weighted.js";
 
 /** Positions within a cell's `extremes`. An offset there has its value's sign, so (key, offset) orders values. */
@@ -41,6 +41,10 @@ export function wordCount({ starts }: Summary): number {
   return starts[starts.length - 1];
 }
 
+function wordsIn({ starts }: Summary, cell: number): number {
+  return starts[cell + 1] - starts[cell];
+}
+
 /** Makes room for `words` words, keeping the first `kept`. Room that is never written costs no memory. */
 function reserve(summary: Summary, words: number, kept = 0): void {
   if (words <= summary.words.length) return;
@@ -53,9 +57,7 @@ function reserve(summary: Summary, words: number, kept = 0): void {
 export function setBins(summary: Summary, cell: number, bins: Bins, first: number, end: number): void {
   const at = summary.starts[cell];
   reserve(summary, at + MOST_WORDS * (end - first), at);
-  const writer = new BinWriter(summary.words, at);
-  writer.putAll(bins, first, end);
-  summary.starts[cell + 1] = writer.at;
+  summary.starts[cell + 1] = packBins(bins, first, end, summary.words, at);
 }
 
 export function packed({ keys, sums, starts, ...rest }: Unpacked): Summary {
@@ -71,8 +73,9 @@ export class CellBins implements Bins {
   sums: Float64Array = new Float64Array(0);
   length = 0;
 
-  read({ starts, words }: Summary, cell: number): this {
-    const room = starts[cell + 1] - starts[cell];
+  read(summary: Summary, cell: number): this {
+    const { starts, words } = summary;
+    const room = wordsIn(summary, cell);
     if (room > this.keys.length) Object.assign(this, emptyBins(2 * room));
     this.length = unpackBins(words, starts[cell], starts[cell + 1], this);
     return this;
@@ -97,7 +100,6 @@ export function copySummary(from: Summary, into: Summary): void {
 export class SummaryTotal {
   private total: Summary;
   private spare: Summary;
-  private readonly added = new CellBins();
 
   constructor(private readonly cells: number) {
     this.total = emptySummary(cells);
@@ -122,21 +124,17 @@ export class SummaryTotal {
       return;
     }
     reserve(spare, wordCount(total) + wordCount(part));
-    for (let cell = 0; cell < this.cells; cell++) mergeBins(total, this.added.read(part, cell), spare, cell);
+    for (let cell = 0; cell < this.cells; cell++) {
+      const at = spare.starts[cell];
+      reserve(spare, at + wordsIn(total, cell) + MOST_WORDS * wordsIn(part, cell), at);
+      spare.starts[cell + 1] = mergeBins(total, part, cell, spare.words, at);
+    }
     spare.extremes.set(part.extremes);
     widenExtremes(spare.extremes, total.extremes);
     spare.instances = total.instances + part.instances;
     spare.weighted = plusWeighted(total.weighted, part.weighted);
     [this.total, this.spare] = [spare, total];
   }
-}
-
-function mergeBins({ starts, words }: Summary, added: CellBins, into: Summary, cell: number): void {
-  const at = into.starts[cell];
-  reserve(into, at + starts[cell + 1] - starts[cell] + MOST_WORDS * added.length, at);
-  const writer = new BinWriter(into.words, at);
-  writer.putMerged(words, starts[cell], starts[cell + 1], added, added.length);
-  into.starts[cell + 1] = writer.at;
 }
 
 function widenExtremes(into: Float64Array, other: Float64Array): void {
