@@ -1,6 +1,7 @@
 /** The hardware, and the back ends on it that are worth timing. */
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { type BackendName, devices } from "avgcase";
+import { hasFusedMultiplyAdd } from "../src/backends/cpu/fused.js";
 
 export interface Target {
   backend: BackendName;
@@ -13,7 +14,7 @@ export function describeMachine(): string {
   const memory = (totalmem() / 2 ** 30).toFixed(0);
   return [
     `CPU: ${cpus()[0]?.model.trim() ?? "unknown"}, ${availableParallelism()} cores, ${memory} GiB`,
-    `Node: ${process.version} on ${process.platform} ${process.arch}`,
+    `Node: ${process.version} on ${process.platform} ${process.arch}, ${hasFusedMultiplyAdd() ? "with" : "without"} relaxed SIMD`,
   ].join("\n");
 }
 

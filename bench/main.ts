@@ -1,8 +1,11 @@
 /** Runs the named suites, or all of them. `docs/performance.md` describes the method. */
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { describeMachine, findTargets } from "./machine.js";
 import { findJax } from "./python.js";
-import type { Suite } from "./suite.js";
+import type { Library, Suite } from "./suite.js";
 import { auditSuite } from "./suites/audit.js";
 import { checkpointSuite } from "./suites/checkpoint.js";
 import { estimateSuite } from "./suites/estimate.js";
@@ -41,11 +44,18 @@ Suites: ${[...SUITES.keys()].join(", ")} (by default all)
   --quick       small jobs, once each: shows that the suites run, and measures nothing
   --repeats N   timed runs of each job (3)
   --scale N     multiplies the instances of the timed jobs, for hardware that is much faster (1)
+  --release DIR times an earlier build beside this one: its dist folder, placed where its imports resolve
   --software    includes WebGPU on a software adapter, whose times are no GPU's`;
 
 function positiveInteger(flag: string, text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${flag}: expected a whole number above 0, got ${text}`);
   return Number(text);
+}
+
+function loadRelease(folder: string): Promise<Library> {
+  const entry = resolve(folder, "node/index.js");
+  if (!existsSync(entry)) throw new Error(`--release: expected a build's dist folder, but there is no ${entry}`);
+  return import(pathToFileURL(entry).href);
 }
 
 async function main(): Promise<void> {
@@ -56,6 +66,7 @@ async function main(): Promise<void> {
       software: { type: "boolean", default: false },
       repeats: { type: "string" },
       scale: { type: "string", default: "1" },
+      release: { type: "string" },
       help: { type: "boolean" },
       "memory-child": { type: "string" },
     },
@@ -71,11 +82,12 @@ async function main(): Promise<void> {
   const { quick } = values;
   const repeats = positiveInteger("repeats", values.repeats ?? (quick ? "1" : "3"));
   const scale = positiveInteger("scale", values.scale);
+  const release = values.release === undefined ? undefined : await loadRelease(values.release);
   console.log(describeMachine());
   const targets = await findTargets(values.software);
   const jax = await findJax(targets);
   if (quick) console.log("Quick run: these figures measure nothing.");
-  for (const suite of suites) await suite({ quick, repeats, scale, targets, jax });
+  for (const suite of suites) await suite({ quick, repeats, scale, targets, jax, release });
 }
 
 main().catch((error: Error) => {

@@ -1,6 +1,9 @@
 /** What a suite is given, and the timing and printing that suites share. */
+import type * as avgcase from "avgcase";
 import type { Target } from "./machine.js";
 import type { Jax } from "./python.js";
+
+export type Library = Pick<typeof avgcase, "estimate" | "dispose">;
 
 export interface Settings {
   quick: boolean;
@@ -9,6 +12,8 @@ export interface Settings {
   targets: Target[];
   /** JAX for each kind of hardware on which it runs here. */
   jax: Map<Target["hardware"], Jax>;
+  /** An earlier build, to time beside this one. */
+  release?: Library;
 }
 
 export type Suite = (settings: Settings) => Promise<void>;

@@ -1,10 +1,13 @@
-"""The `estimate` job in JAX, dense or reduced, as a careful user writes it, in the fastest form on this machine."""
+"""The `estimate` job in JAX, as a careful user writes it, in the fastest form on this machine.
+
+The engine is "dense", "reduced", or "lean", which is dense and records only dist².
+"""
 
 import json
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from os import cpu_count
 
 import jax
@@ -51,8 +54,8 @@ def shift(x, by, axis, length=None):
     return jax.lax.pad(x, np.float32(0), widths)
 
 
-def iterate(multiply, state, table, axis, margin=0):
-    """Runs the table's steps on vectors that lie along `axis`. Gives the new state, and dist² and ‖F‖² at each step."""
+def iterate(multiply, state, table, axis, margin=0, lean=False):
+    """Runs the table's steps on vectors along `axis`. Gives the new state, and dist² and (unless lean) ‖F‖² by step."""
 
     def advance(state, row):
         stored, move, previous = state
@@ -61,7 +64,8 @@ def iterate(multiply, state, table, axis, margin=0):
         move = row[1] * move - row[0] * g
         if previous is not None:
             move, previous = move + row[2] * previous, g
-        return (shift(x + move, margin, axis, length), move, previous), ((x * x).sum(axis), (x * g).sum(axis))
+        measured = [(x * other).sum(axis) for other in ([x] if lean else [x, g])]
+        return (shift(x + move, margin, axis, length), move, previous), measured
 
     state, curves = jax.lax.scan(advance, state, table)
     return state, jnp.stack(curves)
@@ -72,7 +76,7 @@ def at_rest(start, table):
     return start, rest, rest if table[:, 2].any() else None
 
 
-def dense(key, count, batch, as_rows, size, table):
+def dense(key, count, batch, as_rows, size, table, lean=False):
     """Curves by quantity, step, vector and instance."""
     axis = 1 if as_rows else 0
 
@@ -84,7 +88,8 @@ def dense(key, count, batch, as_rows, size, table):
         # Both players' vectors for all methods, so that a step is one matrix product.
         start = jnp.tile(start / jnp.linalg.norm(start), (table.shape[2] // 2, 1))
         state = at_rest(start if as_rows else start.T, table)
-        return iterate(lambda x: x @ gram if as_rows else gram @ x, state, np.expand_dims(table, 2 + axis), axis)[1]
+        rows = np.expand_dims(table, 2 + axis)
+        return iterate(lambda x: x @ gram if as_rows else gram @ x, state, rows, axis, lean=lean)[1]
 
     curves = jax.lax.map(instance, jax.random.split(key, count), batch_size=batch if batch > 1 else None)
     return jnp.moveaxis(curves, 0, -1)
@@ -191,7 +196,8 @@ def best_form(cost, batch, largest):
 
 def main(engine, size, methods, steps, instances, repeats, tune):
     table = coefficient_table(methods, steps)
-    is_dense = engine == "dense"
+    model = {"dense": dense, "lean": partial(dense, lean=True), "reduced": reduced}[engine]
+    is_dense = model is not reduced
     if ON_CPU:
         # A piece takes some tens of milliseconds: enough to time, and to make the call's own cost vanish.
         piece = max(1, instances // 64) if is_dense else 1024 // len(methods)
@@ -201,7 +207,7 @@ def main(engine, size, methods, steps, instances, repeats, tune):
         piece = instances if is_dense or not tune else 2**20 // len(methods)
         first = max(1, piece // 16)
     largest = min(instances, 2**30 // size**2) if is_dense else piece
-    program = cache(lambda *form: Program(dense if is_dense else reduced, size, table, piece, *form))
+    program = cache(lambda *form: Program(model, size, table, piece, *form))
 
     def tuned(threads):
         cost = cache(lambda *form: program(*form).cost(threads))
@@ -230,7 +236,7 @@ def main(engine, size, methods, steps, instances, repeats, tune):
     alone = tuned(1)
     best = min(alone, tuned(cpu_count()), key=lambda form: form[0]) if ON_CPU else alone
     report = {"best": measure(*best)}
-    if is_dense and best is not alone:
+    if model is dense and best is not alone:
         report["oneThread"] = measure(*alone, share=0.5)
     return report
 
