@@ -9,7 +9,7 @@ import { secondsFor } from "../../demo/cost.js";
 import { GAMES, LINEAR, LOSSES } from "../../demo/examples.js";
 import { run } from "../../src/index.js";
 import { assertClose, curveTolerance } from "../conformance/check.js";
-import { launchChromium, serve } from "../support/browser.js";
+import { LIKE_CHROMIUM, launchChromium, serve } from "../support/browser.js";
 import { CLI, launch, ROOT, scratchDirectory } from "../support/cli.js";
 import { succeed } from "../support/package.js";
 
@@ -208,13 +208,13 @@ describe("without WebGPU", () => {
     expect(await saved("SVG")).toMatch(/<svg.*&lt;script/s);
     expect(await saved("CSV")).toMatch(/^label,step,evaluations,metric,statistic,value/);
 
-    const command = `avgcase() { "$NODE" "$CLI" "$@" --json; }\n${await text("#command")}`;
+    const command = `avgcase() { "$NODE" ${LIKE_CHROMIUM.join(" ")} "$CLI" "$@" --json; }\n${await text("#command")}`;
     const printed = await launch("sh", ["-c", command], { env: { NODE: process.execPath, CLI } });
     expectSameNumbers(JSON.parse(printed.stdout), shown);
     mkdirSync(join(scratch, "node_modules"));
     symlinkSync(ROOT, join(scratch, "node_modules/avgcase"));
     writeFileSync(join(scratch, "job.mjs"), `${await text("#code")}\nconsole.log(JSON.stringify(result));`);
-    expectSameNumbers(JSON.parse(await succeed(scratch, process.execPath, "job.mjs")), shown);
+    expectSameNumbers(JSON.parse(await succeed(scratch, process.execPath, ...LIKE_CHROMIUM, "job.mjs")), shown);
   });
 
   test("a broken link gives an error on the page", async () => {

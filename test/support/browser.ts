@@ -1,6 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { createServer } from "node:http";
+import { setFlagsFromString } from "node:v8";
 import { chromium } from "playwright-core";
+import { hasFusedMultiplyAdd } from "../../src/backends/cpu/fused.js";
+
+/** With these, an older Node fuses its multiply-adds as Chromium does, and so gives the same bits. */
+export const LIKE_CHROMIUM = hasFusedMultiplyAdd() ? [] : ["--experimental-wasm-relaxed-simd"];
+for (const flag of LIKE_CHROMIUM) setFlagsFromString(flag);
 
 /** Headless Chromium has an adapter, SwiftShader, only when it is asked to. */
 export function launchChromium({ webgpu }) {
