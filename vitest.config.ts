@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-const SLOWEST = ["conformance", "package", "tails", "audit", "webgpu", "demo", "webgpu-procedures", "queue", "figures"];
+const SLOWEST = ["queue", "conformance", "package", "tails", "demo", "audit", "webgpu"];
 
 /** A slow file that starts last leaves the other cores idle, and on a fresh checkout Vitest goes by size alone. */
 class SlowestFirst extends BaseSequencer {

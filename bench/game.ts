@@ -1,6 +1,7 @@
-/** The job that the suites share: Gaussian d × d games, from the seed to means and quantiles. */
-import type { EstimateResult, EstimateSpec, Options } from "avgcase";
+/** Times the job that the suites share. */
+import type { EstimateResult, Options } from "avgcase";
 import * as avgcase from "avgcase";
+import { type Game, specOf } from "../src/tasks/bench/jobs.js";
 import {
   formatCount,
   formatFigure,
@@ -12,19 +13,8 @@ import {
   timeOnce,
 } from "./suite.js";
 
-export const STEPS = 100;
 /** The step whose median is printed, to show that every program ran the same job. */
 export const CHECKED_STEP = 10;
-export const ONE = ["average-case"] as const;
-export const FOUR = ["average-case", "hamiltonian", "polyak", "nesterov"] as const;
-
-export interface Game {
-  size: number;
-  methods: typeof ONE | typeof FOUR;
-  instances: number;
-  steps: number;
-  engine: EstimateSpec["engine"];
-}
 
 export interface Measurement extends Timing {
   label: string;
@@ -64,12 +54,6 @@ export async function lasting(wanted: number, game: Game, options: Options): Pro
     const [seconds] = (await time(1, () => play({ ...game, instances }, options))).seconds;
     if (seconds > wanted / 8) return { ...game, instances: 16 * Math.ceil((instances * wanted) / seconds / 16) };
   }
-}
-
-export function specOf({ size, methods, instances, steps, engine }: Game): EstimateSpec {
-  const problem = { kind: "bilinear", rows: size, cols: size } as const;
-  // The peers run plain instances only. The `tails` suite times the planted ones.
-  return { problem, methods: [...methods], instances, steps, engine, tails: "off" };
 }
 
 export function perInstance({ seconds, instances }: Measurement): number[] {

@@ -1,19 +1,7 @@
 /** Both engines beside JAX and an earlier build: the targets, where the gain comes from, and the times behind them. */
 import { hasFusedMultiplyAdd } from "../../src/backends/cpu/fused.js";
-import {
-  COLUMNS,
-  cellsOf,
-  FOUR,
-  type Game,
-  gain,
-  lasting,
-  type Measurement,
-  ONE,
-  perInstance,
-  STEPS,
-  timeBeside,
-  timeGame,
-} from "../game.js";
+import { FOUR, type Game, ONE, STEPS } from "../../src/tasks/bench/jobs.js";
+import { COLUMNS, cellsOf, gain, lasting, type Measurement, perInstance, timeBeside, timeGame } from "../game.js";
 import type { Target } from "../machine.js";
 import {
   formatCount,

@@ -2,18 +2,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import jaxJs from "../../node_modules/@jax-js/jax/package.json" with { type: "json" };
-import {
-  COLUMNS,
-  cellsOf,
-  type Game,
-  gain,
-  lasting,
-  type Measurement,
-  ONE,
-  perInstance,
-  STEPS,
-  timeGame,
-} from "../game.js";
+import { type Game, ONE, STEPS } from "../../src/tasks/bench/jobs.js";
+import { COLUMNS, cellsOf, gain, lasting, type Measurement, perInstance, timeGame } from "../game.js";
 import type { JaxJsJob } from "../peers/jax-js.js";
 import { peerPath } from "../python.js";
 import { formatRatio, printTable, type Settings, verdict } from "../suite.js";

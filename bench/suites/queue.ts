@@ -1,9 +1,10 @@
 /** Two workers against one, and what a range costs Redis and the client. It starts a Redis of its own. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { FOUR, type Game, ONE, STEPS, specOf } from "../../src/tasks/bench/jobs.js";
 import { runOnQueue } from "../../src/tasks/queue.js";
 import { printed, type RedisServer, startRedis } from "../../test/support/redis.js";
-import { FOUR, type Game, lasting, ONE, STEPS, specOf } from "../game.js";
+import { lasting } from "../game.js";
 import {
   formatCount,
   formatFigure,

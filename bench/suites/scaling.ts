@@ -4,7 +4,8 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { promisify } from "node:util";
 import type { Options } from "avgcase";
-import { FOUR, type Game, lasting, ONE, STEPS, timeGame } from "../game.js";
+import { FOUR, type Game, ONE, STEPS } from "../../src/tasks/bench/jobs.js";
+import { lasting, timeGame } from "../game.js";
 import type { Target } from "../machine.js";
 import {
   formatFigure,

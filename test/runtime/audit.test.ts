@@ -30,7 +30,7 @@ function miscompiling(right: string, wrong: string) {
   const rewrite = vi.fn((code) => code.replaceAll(right, wrong));
   return { rewrite, didStrike: () => rewrite.mock.calls.some(([code]) => code.includes(right)) };
 }
-const BROKEN_SUM = ["state.scalars.partial += ", "state.scalars.partial = 0.9 * state.scalars.partial + "] as const;
+const BROKEN_SUM = ["scalars.partial += ", "scalars.partial = 0.9 * scalars.partial + "] as const;
 const BROKEN_EXCESS = ["+ j) + loss;", "+ j) + 0.99 * loss;"] as const;
 
 describe("what a result says", () => {
@@ -83,18 +83,8 @@ describe("a GPU that is wrong", () => {
   const PLANTED = { ...ESTIMATE, tails: 16 };
   test.each([
     ["a method's sum", ESTIMATE, BROKEN_SUM, /of methods\[0\] at step \d is [\d.]+ where f64 gives/],
-    [
-      "a histogram",
-      ESTIMATE,
-      ["Bin(first + i32(slot), count, sum,", "Bin(first + i32(slot), count, 2u * sum,"],
-      /histogram/,
-    ],
-    [
-      "a weighted sum",
-      PLANTED,
-      ["into.limbs[0] += vec4u(vec4i(high))", "into.limbs[0] += vec4u(vec4i(high / 2))"],
-      /planted/,
-    ],
+    ["a histogram", ESTIMATE, ["atomicAdd(&bins[slot].sum, sum)", "atomicAdd(&bins[slot].sum, 2u * sum)"], /histogram/],
+    ["a weighted sum", PLANTED, ["limbs.high + vec4u(vec4i(high))", "limbs.high + vec4u(vec4i(high / 2))"], /planted/],
     ["an overlap", FIT, ["term.x += dot(", "term.x -= dot("], /Krylov/],
     ["a learner's sum", REGRET, BROKEN_EXCESS, /regret of learners\[0\] in round \d/],
     ["a player's sum", GAME, BROKEN_EXCESS, /the gap in round \d/],

@@ -1,0 +1,17 @@
+/** `npm run test:quick`: the suite without the files that start many processes, compile many shaders or draw large samples. */
+import { defineConfig, mergeConfig } from "vitest/config";
+import whole from "./vitest.config.js";
+
+const SLOW = [
+  "end-to-end/*",
+  "conformance/*",
+  "cli/{bench,cli,input,table}",
+  "runtime/{audit,checkpoint,faults,queue}",
+  "backends/cpu/online",
+  "backends/webgpu/{kinds,online,procedures,webgpu}",
+  "math/linear/{reduced,rules,tails}",
+  "tasks/{equilibrium,fit,tune}",
+  "plot/*",
+];
+
+export default mergeConfig(whole, defineConfig({ test: { exclude: SLOW.map((files) => `test/${files}.test.ts`) } }));
