@@ -1,73 +1,98 @@
-/** The host's own time while WebGPU runs the default job, in a large card's batches. The adapter's speed does not enter. */
-import { budgetOf } from "../../src/backends/webgpu/budget.js";
-import { leaseDevice } from "../../src/backends/webgpu/device.js";
+/** The host's own time while a GPU runs the default job. It needs no GPU, and leaves out a driver's time. */
+import { budgetOf, type Load } from "../../src/backends/webgpu/budget.js";
+import { borrowDevice, WANTED_BUFFER_BYTES } from "../../src/backends/webgpu/device.js";
 import { openRunner } from "../../src/backends/webgpu/index.js";
+import { BIN_WORDS, OFFSET_UNIT, sortedBins } from "../../src/backends/webgpu/reduce/sorter.js";
 import { plantedRange } from "../../src/math/linear/job.js";
-import { type Summary, SummaryTotal } from "../../src/math/statistics/summary.js";
+import { binCount, CellBins, type Summary, SummaryTotal } from "../../src/math/statistics/summary.js";
+import { MAX_KEY } from "../../src/math/statistics/wide.js";
+import { execute } from "../../src/runtime/run-ranges.js";
 import { planEstimate } from "../../src/tasks/estimate/plan.js";
-import { formatCount, formatFigure, printTable, type Settings } from "../suite.js";
+import { formatCount, formatFigure, median, printTable, type Settings } from "../suite.js";
 
 const TARGET_NANOSECONDS = 50;
+const PROBLEM = { kind: "bilinear", rows: 64, cols: 64 } as const;
 
-/** A clock that stands while the device works, and its reading at the latest submission. */
-function hostClock({ queue }: GPUDevice): { now(): number; submitted: number; stop(): void } {
-  const { submit } = queue;
-  let waited = 0;
-  const clock = {
-    now: (): number => performance.now() - waited,
-    submitted: 0,
-    stop: (): unknown => Object.assign(queue, { submit }),
-  };
-  queue.submit = (commands): undefined => {
-    submit.call(queue, commands);
-    clock.submitted = clock.now();
-    queue.onSubmittedWorkDone().then(() => {
-      waited = performance.now() - clock.submitted;
-    });
-  };
-  return clock;
+/** The median after a warm-up. The clock would also count the host's sleep while it waits. */
+async function processorSeconds(repeats: number, work: () => Promise<unknown>): Promise<number> {
+  const seconds: number[] = [];
+  for (let turn = 0; turn <= repeats; turn++) {
+    const before = process.cpuUsage();
+    await work();
+    const { user, system } = process.cpuUsage(before);
+    seconds.push((user + system) / 1e6);
+  }
+  return median(seconds.slice(1));
 }
 
-export async function hostSuite({ quick, scale, targets }: Settings): Promise<void> {
-  const target = targets.find(({ backend }) => backend === "webgpu");
-  if (!target) return console.log("\nhost: there is no GPU; --software takes a software adapter.");
-  const range = { first: 0, count: quick ? 64 : 2 ** 17 * scale };
-  const { job } = await planEstimate({ problem: { kind: "bilinear", rows: 64, cols: 64 }, instances: range.count });
-  const lease = { ...(await leaseDevice({ software: true })), software: false };
-  const runner = await openRunner(job, lease, { ...budgetOf(lease), work: 2 ** 39, most: undefined });
-  const { signal } = new AbortController();
-
-  async function runRange(count: number, use: (summary: Summary) => void): Promise<void> {
-    const planted = job.tails ? plantedRange(job.tails, { first: 0, count }) : undefined;
-    if (planted) for (const index of job.tails?.jobs.keys() ?? []) await runner.weigh(index, planted, signal);
-    await runner.run({ first: 0, count }, signal, use);
-  }
-  /** A run merges a range into a total that has at least as many bins. */
-  function mergeIntoTotal(summary: Summary): void {
-    const total = new SummaryTotal(job.cells);
-    total.add(summary);
-    total.add(summary);
-  }
-  await runRange(Math.ceil(range.count / 32), mergeIntoTotal);
-
-  const clock = hostClock(lease.device);
-  const began = clock.now();
-  await runRange(range.count, mergeIntoTotal);
-  // The last submission gathers the table.
-  const [batches, readBack] = [clock.submitted - began, clock.now() - clock.submitted];
-  clock.stop();
+/** On Dawn's null device, which checks commands and runs none, with a large card's buffers and budget. */
+async function batchSeconds(count: number, tails: "auto" | "off", repeats: number): Promise<number> {
+  const { job } = await planEstimate({ problem: PROBLEM, instances: count, tails });
+  const gpu = (await import("webgpu")).create(["backend=null"]);
+  const device = await ((await gpu.requestAdapter()) as GPUAdapter).requestDevice();
+  // Its buffers are smaller than a GPU's, and hold whatever was in memory, which could pass for a failure.
+  const create = device.createBuffer.bind(device);
+  device.createBuffer = ({ size, usage }): GPUBuffer =>
+    Object.defineProperties(create({ size: Math.min(size, device.limits.maxStorageBufferBindingSize), usage }), {
+      size: { value: size },
+      getMappedRange: { value: (): ArrayBuffer => new ArrayBuffer(size) },
+    });
+  const lease = { ...borrowDevice(device), software: false };
+  const budget = budgetOf(lease);
+  const runner = await openRunner(job, lease, { ...(budget.most as Load), bufferBytes: WANTED_BUFFER_BYTES });
+  const [range, { signal }] = [{ first: 0, count }, new AbortController()];
+  const seconds = await processorSeconds(repeats, async () => {
+    if (job.tails)
+      for (const index of job.tails.jobs.keys()) await runner.weigh(index, plantedRange(job.tails, range), signal);
+    await runner.run(range, signal, () => {});
+    // Dawn hangs once this is collected.
+    return gpu;
+  });
   runner.close();
+  device.destroy();
+  return seconds;
+}
 
-  const each = (1e6 * batches) / range.count;
-  const enough = each < TARGET_NANOSECONDS ? formatCount((1e6 * readBack) / (TARGET_NANOSECONDS - each)) : "none";
+/** A summary's bins as the device hands them over. */
+function recordsOf(summary: Summary): [records: Uint32Array, starts: Uint32Array] {
+  const [records, starts] = [new Uint32Array(BIN_WORDS * binCount(summary)), new Uint32Array(summary.starts.length)];
+  const words = (units: number): number[] => [units % 2 ** 32, Math.floor(units / 2 ** 32)];
+  for (let cell = 0; cell < starts.length - 1; cell++) {
+    const { keys, sums, length } = new CellBins().read(summary, cell);
+    starts[cell + 1] = starts[cell] + length;
+    for (let bin = 0; bin < length; bin++) {
+      const [count, sum, squares] = sums.subarray(3 * bin, 3 * bin + 3);
+      const record = [keys[bin] + MAX_KEY, count, ...words(sum / OFFSET_UNIT), ...words(squares / OFFSET_UNIT ** 2)];
+      records.set(record, BIN_WORDS * (starts[cell] + bin));
+    }
+  }
+  return [records, starts];
+}
+
+/** To sort the bins that the CPU finds for so many instances, and merge them into as many. */
+async function readBackSeconds(count: number, repeats: number): Promise<number> {
+  const { job } = await planEstimate({ problem: PROBLEM, tails: "off" });
+  const { summary } = await execute(job, { first: 0, count }, { backend: "cpu", audit: false });
+  const [records, starts] = recordsOf(summary);
+  const total = new SummaryTotal(job.cells);
+  total.add(summary);
+  return processorSeconds(repeats, async () =>
+    total.add({ ...sortedBins(records, BIN_WORDS, starts), instances: count }),
+  );
+}
+
+export async function hostSuite({ quick, repeats }: Settings): Promise<void> {
+  const [count, binned] = quick ? [2 ** 12, 2 ** 8] : [2 ** 22, 2 ** 20];
+  const readBack = await readBackSeconds(binned, repeats);
+  const rows: string[][] = [];
+  for (const tails of ["off", "auto"] as const) {
+    const each = (1e9 * (await batchSeconds(count, tails, repeats))) / count;
+    const enough = each < TARGET_NANOSECONDS ? formatCount((1e9 * readBack) / (TARGET_NANOSECONDS - each)) : "none";
+    rows.push([tails, formatFigure(each), formatFigure(1000 * readBack), enough]);
+  }
   printTable(
-    `host: the default 64 × 64 job with its planted instances, on ${target.label}`,
-    [
-      "instances",
-      "batches, ns an instance",
-      "a read-back, ms",
-      `instances to a read-back for ${TARGET_NANOSECONDS} ns`,
-    ],
-    [[formatCount(range.count), formatFigure(each), formatFigure(readBack), enough]],
+    `host: its time while a GPU runs the default 64 × 64 job; median of ${repeats} runs`,
+    ["tails", "batches, ns an instance", "a read-back, ms", `instances to a read-back for ${TARGET_NANOSECONDS} ns`],
+    rows,
   );
 }

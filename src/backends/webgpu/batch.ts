@@ -16,7 +16,7 @@ export const MAX_WORKGROUPS = 65_535;
 
 export interface Dispatch extends Load {
   pipeline: GPUComputePipeline;
-  /** The uniform at binding 0. */
+  /** The uniform at binding 0. It is read when the dispatch is submitted. */
   params: ArrayBufferView<ArrayBuffer>;
   /** By binding. */
   buffers: Record<number, GPUBuffer>;
@@ -72,7 +72,7 @@ export class Batch {
   }
 
   upload(data: ArrayBufferView<ArrayBuffer>): GPUBuffer {
-    return this.filled(data, USAGE.storage, this.buffers);
+    return this.checked(() => this.filled(data, USAGE.storage, this.buffers));
   }
 
   async dispatch({ pipeline, params, buffers, workgroups, work, depth }: Dispatch): Promise<void> {
@@ -80,12 +80,14 @@ export class Batch {
     if (isFull && this.commands.length > 0) await this.submit();
     this.load.work += work;
     this.load.depth += depth;
-    const bound = { 0: this.filled(params, USAGE.uniform, this.uniforms), ...buffers };
-    const entries = Object.entries(bound).map(([binding, buffer]) => ({
-      binding: Number(binding),
-      resource: { buffer },
-    }));
+    const bound = { ...buffers };
+    // The uniform is made within the submission's error scopes, which cost the host more than it does.
     this.commands.push((encoder) => {
+      bound[0] = this.filled(params, USAGE.uniform, this.uniforms);
+      const entries = Object.entries(bound).map(([binding, buffer]) => ({
+        binding: Number(binding),
+        resource: { buffer },
+      }));
       const pass = encoder.beginComputePass();
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
@@ -161,8 +163,9 @@ export class Batch {
   }
 
   private filled(data: ArrayBufferView<ArrayBuffer>, usage: number, owner: GPUBuffer[]): GPUBuffer {
-    const buffer = this.create(data.byteLength, usage | USAGE.copyTarget, owner);
-    this.checked(() => this.device.queue.writeBuffer(buffer, 0, data.buffer, data.byteOffset, data.byteLength));
+    const buffer = this.device.createBuffer({ size: data.byteLength, usage: usage | USAGE.copyTarget });
+    owner.push(buffer);
+    this.device.queue.writeBuffer(buffer, 0, data.buffer, data.byteOffset, data.byteLength);
     return buffer;
   }
 

@@ -60,6 +60,7 @@ export async function openWeigher(
 
 function addParts(into: Float64Array, words: Uint32Array, range: Range): void {
   const part = new Float64Array(SUM.length);
+  const limbUnit = 2 ** -LIMB_BITS;
   for (let cell = 0, at = 0; cell < words.length; cell += CELL_WORDS) {
     const flag = cell + CELL_WORDS - 1;
     if (words[flag]) throw overflowIn(range);
@@ -68,7 +69,7 @@ function addParts(into: Float64Array, words: Uint32Array, range: Range): void {
       for (let sum = 0; sum < 4; sum++) {
         let total = 0;
         for (let half = from + HALVES - 8 + 2 * sum; half >= from; half -= 8)
-          total = (total + words[half] + words[half + 1] * 2 ** 16) / 2 ** LIMB_BITS;
+          total = (total + words[half] + words[half + 1] * 0x10000) * limbUnit;
         part[SUM.first + sum] = 8 * total;
       }
       addSums(into, at, part);
