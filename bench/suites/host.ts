@@ -1,6 +1,6 @@
 /** The host's own time while a GPU runs the default job. It needs no GPU, and leaves out a driver's time. */
 import { budgetOf, type Load } from "../../src/backends/webgpu/budget.js";
-import { borrowDevice, WANTED_BUFFER_BYTES } from "../../src/backends/webgpu/device.js";
+import { borrowDevice, destroyDevice, WANTED_BUFFER_BYTES } from "../../src/backends/webgpu/device.js";
 import { openRunner } from "../../src/backends/webgpu/index.js";
 import { BIN_WORDS, OFFSET_UNIT, sortedBins } from "../../src/backends/webgpu/reduce/sorter.js";
 import { plantedRange } from "../../src/math/linear/job.js";
@@ -45,11 +45,9 @@ async function batchSeconds(count: number, tails: "auto" | "off", repeats: numbe
     if (job.tails)
       for (const index of job.tails.jobs.keys()) await runner.weigh(index, plantedRange(job.tails, range), signal);
     await runner.run(range, signal, () => {});
-    // Dawn hangs once this is collected.
-    return gpu;
   });
   runner.close();
-  device.destroy();
+  await destroyDevice({ gpu, device });
   return seconds;
 }
 

@@ -1,4 +1,5 @@
 import { findAdapter } from "../../src/backends/webgpu/adapter.node.js";
+import { destroyDevice } from "../../src/backends/webgpu/device.js";
 
 /** Dawn hangs if these are collected before their devices. */
 const opened = [];
@@ -14,5 +15,5 @@ export async function ownDevice(rewrite = (code: string) => code) {
 }
 
 export function destroyOwnDevices() {
-  for (const { device } of opened.splice(0)) device.destroy();
+  for (const one of opened.splice(0)) destroyDevice(one);
 }

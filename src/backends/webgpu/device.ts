@@ -44,7 +44,15 @@ export function releaseSharedDevice(): void {
   const retired = shared;
   shared = undefined;
   noRealGpu = undefined;
-  if (retired?.leases === 0) retired.device.destroy();
+  if (retired?.leases === 0) destroyDevice(retired);
+}
+
+/** Dawn uses `gpu` until it has reported the loss, and crashes if that was collected. So this holds it for that long. */
+export async function destroyDevice({ gpu, device }: Pick<Shared, "gpu" | "device">): Promise<GPU> {
+  device.destroy();
+  await device.lost;
+  await new Promise((resolve) => setTimeout(resolve));
+  return gpu;
 }
 
 async function nextLease(software: boolean): Promise<DeviceLease> {
@@ -63,7 +71,7 @@ async function nextLease(software: boolean): Promise<DeviceLease> {
   function release(): void {
     if (released) return;
     released = true;
-    if (--held.leases === 0 && held !== shared) held.device.destroy();
+    if (--held.leases === 0 && held !== shared) destroyDevice(held);
   }
   return { name: held.name, software: held.software, device: held.device, release };
 }

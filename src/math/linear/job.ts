@@ -32,7 +32,7 @@ export type GramEnsemble = GameEnsemble | SquaresEnsemble;
 /** Some of the methods on planted instances. Its cells are those of the methods, and last the instance's weight. */
 export interface PlantedJob extends Omit<LinearJob, "tails"> {
   planting: Planting;
-  /** The cells before the weight. They are not binned: `engine/weighted.ts` says what is kept. */
+  /** The cells before the weight. They are not binned: `math/statistics/weighted.ts` says what is kept. */
   weighed: number;
   /** An instance of less weight than this counts as rare. */
   rareWeight: number;

@@ -4,7 +4,7 @@ import { openCpu } from "../../../src/backends/cpu/index.js";
 import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
 import { Batch } from "../../../src/backends/webgpu/batch.js";
 import { budgetOf } from "../../../src/backends/webgpu/budget.js";
-import { borrowDevice, leaseDevice } from "../../../src/backends/webgpu/device.js";
+import { borrowDevice, destroyDevice, leaseDevice } from "../../../src/backends/webgpu/device.js";
 import { openRunner } from "../../../src/backends/webgpu/index.js";
 import { bandedRoute } from "../../../src/backends/webgpu/linear/banded.js";
 import { openStepper } from "../../../src/backends/webgpu/linear/steps.js";
@@ -40,7 +40,7 @@ beforeAll(async () => {
 });
 afterEach(() => vi.restoreAllMocks());
 afterAll(() => {
-  for (const { device } of opened.splice(0)) device.destroy();
+  for (const one of opened.splice(0)) destroyDevice(one);
   dispose();
 });
 

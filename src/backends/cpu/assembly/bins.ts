@@ -1,4 +1,4 @@
-/** Bins the values of one cell into the sparse histogram of `engine/summary.ts`. */
+/** Bins the values of one cell into the sparse histogram of `math/statistics/summary.ts`. */
 
 /** A value's place within its bin is the low 17 bits of its mantissa. */
 const OFFSET_BITS = 17;

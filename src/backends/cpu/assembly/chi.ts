@@ -1,4 +1,4 @@
-/** χ variates of four instances, as `engine/chi.ts` draws them in f64. */
+/** χ variates of four instances, as `math/random/chi.ts` draws them in f64. */
 import { wordsAcross } from "./random";
 import { add, mul, splat, V } from "./simd";
 import { toNormals, unitUniform } from "./variates";

@@ -1,4 +1,4 @@
-/** The laws of `engine/entries.ts` that take a second word for each entry. */
+/** The laws of `math/random/entries.ts` that take a second word for each entry. */
 import { exp, ordinaryLog } from "./online/functions";
 import { mad, mul, splat, sub, V } from "./simd";
 import { turnAtRandom, unitUniform } from "./variates";

@@ -1,4 +1,4 @@
-/** The cells of comparisons, as `logRatio` in `engine/wide.ts` has them. */
+/** The cells of comparisons, as `logRatio` in `math/statistics/wide.ts` has them. */
 import { ordinaryLog } from "./online/functions";
 import { mad, mul, powerOfTwo, splat, V } from "./simd";
 

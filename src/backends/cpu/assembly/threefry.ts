@@ -1,4 +1,4 @@
-/** Threefry-4x32-13 on four counters at once; `engine/generator.ts` is the plain version. */
+/** Threefry-4x32-13 on four counters at once; `math/random/generator.ts` is the plain version. */
 import { V } from "./simd";
 
 function mix(word: v128, bits: i32, sum: v128): v128 {

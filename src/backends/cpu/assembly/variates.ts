@@ -1,4 +1,4 @@
-/** Turns random words into variates, in place, as `engine/generator.ts` does in f64. */
+/** Turns random words into variates, in place, as `math/random/generator.ts` does in f64. */
 import { add, mad, mul, splat, sub, V } from "./simd";
 
 const HELD: usize = memory.data(16, 16);

@@ -4,7 +4,7 @@ import { mad, mul, splat, V } from "../simd";
 import { GAUSSIAN, scaledUniform, toVariates } from "../variates";
 import { ordinaryLog } from "./functions";
 
-/** As `STREAM` in `engine/generator.ts`. */
+/** As `STREAM` in `math/random/generator.ts`. */
 export enum Stream {
   Noise = 3,
   OpponentNoise = 4,

@@ -1,4 +1,4 @@
-/** Adds one cell of some weighted instances to the power sums of `engine/weighted.ts`. */
+/** Adds one cell of some weighted instances to the power sums of `math/statistics/weighted.ts`. */
 
 /** The exponent, then four sums. */
 const QUANTITY_BYTES: usize = 40;
