@@ -10,7 +10,7 @@ export async function ownDevice(rewrite = (code: string) => code) {
   const device = await adapter.requestDevice();
   opened.push({ gpu, device });
   const create = device.createShaderModule.bind(device);
-  device.createShaderModule = ({ code }) => create({ code: rewrite(code) });
+  device.createShaderModule = ({ label, code }) => create({ label, code: rewrite(code) });
   return device;
 }
 

@@ -1,6 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { openBackend } from "../../../src/backends/choose.js";
-import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
 import { packedMatrices } from "../../../src/backends/webgpu/linear/upload.js";
 import { LIMITS } from "../../../src/base/limits.js";
 import { dispose } from "../../../src/index.js";
@@ -17,21 +16,20 @@ import {
   squares,
   valuesOf,
 } from "../../conformance/ensembles.js";
+import { destroyOwnDevices, ownDevice } from "../../support/own-device.js";
 
-/** Dawn hangs if `gpu` is collected before its device. The device has the default limits and no subgroups. */
-let plain: { gpu: GPU; device: GPUDevice } | undefined;
+/** It has the default limits and no subgroups. */
+let plain: GPUDevice;
 beforeAll(async () => {
-  const { gpu, adapter } = await findAdapter({ software: true });
-  plain = { gpu, device: await adapter.requestDevice() };
+  plain = await ownDevice();
 });
 afterEach(() => vi.restoreAllMocks());
 afterAll(() => {
-  plain.device.destroy();
-  plain = undefined;
+  destroyOwnDevices();
   dispose();
 });
 
-const onPlain = () => ({ backend: "webgpu", device: plain.device });
+const onPlain = () => ({ backend: "webgpu", device: plain });
 const tablesOn = (ensemble, targets = BOTH, steps = 5, step = 0.1) =>
   jobOf(
     ensemble,
@@ -83,7 +81,7 @@ describe("the user's own", () => {
   test("batches may begin anywhere in the list", () => expectAsReference(tablesOn(spectra), { ranges }));
 
   test("matrices are uploaded once for all batches, and destroyed with the runner", async () => {
-    const { device } = plain;
+    const device = plain;
     const create = device.createBuffer.bind(device);
     const destroyed = [];
     vi.spyOn(device, "createBuffer").mockImplementation((descriptor) => {

@@ -2,7 +2,6 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import randomSource from "../../../shaders/random.wgsl?raw";
 import { summarise } from "../../../src/backends/reference/index.js";
 import { equilibriumCells, regretCells } from "../../../src/backends/reference/online.js";
-import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
 import { Batch } from "../../../src/backends/webgpu/batch.js";
 import { budgetOf } from "../../../src/backends/webgpu/budget.js";
 import { borrowDevice } from "../../../src/backends/webgpu/device.js";
@@ -18,6 +17,7 @@ import { compileProgram } from "../../../src/math/online/program.js";
 import { Draws } from "../../../src/math/random/generator.js";
 import { wordCount } from "../../../src/math/statistics/summary.js";
 import { execute } from "../../../src/runtime/run-ranges.js";
+import { destroyOwnDevices, ownDevice } from "../../support/own-device.js";
 import { withoutPauses } from "../../support/pause.js";
 
 /** Both cross 32 bits. */
@@ -26,17 +26,12 @@ const RANGE = { first: 2 ** 32 - 2, count: 5 };
 const ROUNDS = 24;
 const EPSILON = 2 ** -23;
 
-// The device has the default limits. Dawn hangs if `found` is collected before it.
-let found: Awaited<ReturnType<typeof findAdapter>>;
+// The device has the default limits.
 let device: GPUDevice;
 beforeAll(async () => {
-  found = await findAdapter({ software: true });
-  device = await found.adapter.requestDevice();
+  device = await ownDevice();
 });
-afterAll(() => {
-  device?.destroy();
-  found = undefined;
-});
+afterAll(destroyOwnDevices);
 
 const listOf = (length, item) => Array.from({ length }, (_, i) => item(i));
 const grid = (axes, points) =>

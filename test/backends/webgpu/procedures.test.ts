@@ -1,5 +1,4 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
 import { Batch } from "../../../src/backends/webgpu/batch.js";
 import { budgetOf } from "../../../src/backends/webgpu/budget.js";
 import { type DeviceLease, leaseDevice } from "../../../src/backends/webgpu/device.js";
@@ -8,6 +7,7 @@ import { readValues, VALUE_BYTES } from "../../../src/backends/webgpu/values.js"
 import { dispose } from "../../../src/index.js";
 import { planEstimate } from "../../../src/tasks/estimate/plan.js";
 import { assertAsReference, valuesOf } from "../../conformance/ensembles.js";
+import { destroyOwnDevices, ownDevice } from "../../support/own-device.js";
 
 const GPU = { backend: "webgpu" } as const;
 const game = (rows, cols) => ({ kind: "bilinear", rows, cols });
@@ -15,17 +15,15 @@ const iid = (dim, radius = 0.7) => ({ kind: "iid", dim, center: 1, radius });
 const disk = (dim, radius = 0.7) => ({ kind: "disk", dim, center: 1, radius });
 const RANGE = { first: 5, count: 3 };
 
-/** Default limits and no subgroups; and avgcase's own device, which has them. Dawn hangs if `found` is collected. */
-let found: Awaited<ReturnType<typeof findAdapter>>;
+/** Default limits and no subgroups; and avgcase's own device, which has them. */
 let plain: GPUDevice;
 let shared: DeviceLease;
 beforeAll(async () => {
-  found = await findAdapter({ software: true });
-  plain = await found.adapter.requestDevice();
+  plain = await ownDevice();
   shared = await leaseDevice({ software: true });
 });
 afterAll(() => {
-  plain.destroy();
+  destroyOwnDevices();
   shared.release();
   dispose();
 });

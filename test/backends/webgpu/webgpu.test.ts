@@ -1,10 +1,9 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import randomSource from "../../../shaders/random.wgsl?raw";
 import { openCpu } from "../../../src/backends/cpu/index.js";
-import { findAdapter } from "../../../src/backends/webgpu/adapter.node.js";
 import { Batch } from "../../../src/backends/webgpu/batch.js";
 import { budgetOf } from "../../../src/backends/webgpu/budget.js";
-import { borrowDevice, destroyDevice, leaseDevice } from "../../../src/backends/webgpu/device.js";
+import { borrowDevice, leaseDevice } from "../../../src/backends/webgpu/device.js";
 import { openRunner } from "../../../src/backends/webgpu/index.js";
 import { bandedRoute } from "../../../src/backends/webgpu/linear/banded.js";
 import { openStepper } from "../../../src/backends/webgpu/linear/steps.js";
@@ -17,6 +16,7 @@ import { CellBins, EXTREME, SummaryTotal } from "../../../src/math/statistics/su
 import { toNumber, valueInBin } from "../../../src/math/statistics/wide.js";
 import { planEstimate } from "../../../src/tasks/estimate/plan.js";
 import { assertClose, curveTolerance } from "../../conformance/check.js";
+import { destroyOwnDevices, ownDevice } from "../../support/own-device.js";
 
 const game = (rows, cols) => ({ kind: "bilinear", rows, cols });
 const DISK = { kind: "disk", dim: 2, center: 1, radius: 0.5 };
@@ -24,23 +24,14 @@ const SMALL = { problem: game(2, 2), methods: ["average-case"], instances: 2, st
 /** Both back ends round in f32. */
 const tolerance = (step) => 2 * curveTolerance({ backend: "webgpu" }, step);
 
-/** Dawn hangs if these are collected before their devices. */
-const opened = [];
-async function deviceWithDefaultLimits() {
-  const { gpu, adapter } = await findAdapter({ software: true });
-  const device = await adapter.requestDevice();
-  opened.push({ gpu, device });
-  return device;
-}
-
 // The tests share a device, since compiling its pipelines takes longer than most of them.
 let device: GPUDevice;
 beforeAll(async () => {
-  device = await deviceWithDefaultLimits();
+  device = await ownDevice();
 });
 afterEach(() => vi.restoreAllMocks());
 afterAll(() => {
-  for (const one of opened.splice(0)) destroyDevice(one);
+  destroyOwnDevices();
   dispose();
 });
 
