@@ -1,12 +1,13 @@
 /** The flags of long runs, and the work that they ask for. */
 import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
-import { formatValue, printable } from "../base/format.js";
+import { formatValue } from "../base/format.js";
 import type { Result } from "../runtime/result.js";
 import type { Shard } from "../runtime/saving/shards.js";
 import { runShard } from "../tasks/distributed.js";
-import { type Report, runLine, warningLines } from "../tasks/presentation/report.js";
-import { counted, paragraphs, wrap } from "../tasks/presentation/text.js";
+import { forTerminal } from "../tasks/presentation/parts.js";
+import { reportWith } from "../tasks/presentation/report.js";
+import { counted } from "../tasks/presentation/text.js";
 import { run, type SampledSpec, type Spec } from "../tasks/registry.js";
 import { taskReport } from "../tasks/views.js";
 import type { Work } from "./perform.js";
@@ -61,15 +62,11 @@ export function workFor(command: Command, spec: Spec): Work<Result<object>> {
   };
 }
 
-const shardReport: Report<Shard> = {
-  table(part: Shard, width: number): string {
-    const { shard, run } = part;
-    const done = `Shard ${shard.index} of ${shard.count} is done, with ${counted(run.instances, "instance")}.`;
-    return paragraphs(
-      printable(runLine(part)),
-      wrap(`${done} avgcase merge joins all the shards.`, width),
-      warningLines(part, width),
-    );
-  },
+const shardReport = reportWith<Shard>({
+  parts: ({ shard, run }) => [
+    forTerminal(
+      `Shard ${shard.index} of ${shard.count} is done, with ${counted(run.instances, "instance")}. avgcase merge joins all the shards.`,
+    ),
+  ],
   records: () => [],
-};
+});

@@ -14,10 +14,12 @@ const NARROWEST_PANEL = 270;
 /** Shared among all series of all panels, which bounds the file's size. */
 const POINTS = 4000;
 
-export function drawFigure(picture: Picture, width: number, theme: Theme): SVGSVGElement {
+/** @param order The labels that take the first colours, drawn or not. */
+export function drawFigure(picture: Picture, width: number, theme: Theme, order: string[]): SVGSVGElement {
   const inner = width - 2 * MARGIN;
   const labels = picture.series.map(({ label }) => label);
-  const look = (label: string): Look => lookOf(theme, labels.indexOf(label));
+  const places = [...new Set([...order, ...labels])];
+  const look = (label: string): Look => lookOf(theme, places.indexOf(label));
   const keyLook = (key: Key): Look =>
     picture.series.includes(key) ? look(key.label) : { colour: theme.muted, marker: {} };
   const keys = [...picture.series, ...picture.keys];

@@ -2,8 +2,11 @@
 import { xmlOf } from "#dom";
 import { csvBlocks } from "../io/csv.js";
 import type { Result } from "../runtime/result.js";
+import type { Bench } from "../tasks/bench/measure.js";
+import { benchParts } from "../tasks/bench/report.js";
 import { settleChoices } from "../tasks/choices.js";
 import { openResult } from "../tasks/open-result.js";
+import { type Section, sectionOf, type Table } from "../tasks/presentation/parts.js";
 import type { Choices } from "../tasks/presentation/picture.js";
 import { DEFAULT_WIDTH } from "../tasks/presentation/text.js";
 import { THEMES } from "../tasks/presentation/theme.js";
@@ -15,15 +18,20 @@ import { taskReport } from "../tasks/views.js";
 import { drawFigure } from "./figure.js";
 import { pageOf } from "./html.js";
 
-export type { Choices as PlotChoices };
+export type { Choices as PlotChoices, Section as ReportSection, Table as ReportTable };
 
 type Drawable = TaskResult | ReplayResult;
 
 /** A result as one SVG element, with its title, legend and panels. */
 export function plot(given: Drawable, choices?: Choices): SVGSVGElement {
   const { kind, result } = openResult(given);
-  const { width = 720, theme = "light", ...chosen } = settleChoices(kind, Object(result.spec).plot, choices);
-  return drawFigure(pictureOf(kind, result, chosen), Math.round(width), THEMES[theme]);
+  const {
+    width = 720,
+    theme = "light",
+    order = [],
+    ...chosen
+  } = settleChoices(kind, Object(result.spec).plot, choices);
+  return drawFigure(pictureOf(kind, result, chosen), Math.round(width), THEMES[theme], order);
 }
 
 /** The same as the text of an SVG file. */
@@ -41,6 +49,17 @@ export function toHtml(given: Drawable, choices?: Choices): string {
     table: taskReport.table(withoutWarnings(result), DEFAULT_WIDTH),
     theme: THEMES[choices?.theme ?? "light"],
   });
+}
+
+/** What the command prints: the table, the verdict and the warnings. */
+export function toText(given: Drawable): string {
+  return taskReport.table(openResult(given).result, DEFAULT_WIDTH);
+}
+
+/** The command's verdict and tables as plain data, for a page of your own. A sweep has a section for each point. */
+export function toReport(given: Drawable | Bench): Section[] {
+  if ("backends" in Object(given)) return [sectionOf(benchParts(given as Bench))];
+  return taskReport.sections(openResult(given).result);
 }
 
 /** The long form that `--out x.csv` writes. */

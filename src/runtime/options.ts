@@ -35,7 +35,7 @@ function having(method: string, expected: string): z.ZodOptional<z.ZodCustom> {
   return z.custom((value) => typeof Object(value)[method] === "function", `expected ${expected}`).optional();
 }
 
-const optionsSchema = fields({
+export const optionsSchema = fields({
   backend: z.enum(["auto", ...BACKENDS]).optional(),
   threads: count(LIMITS.threads).optional(),
   device: having("createBuffer", "a GPUDevice"),

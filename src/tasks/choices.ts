@@ -13,6 +13,7 @@ import { type Kind, VIEWS } from "./views.js";
 const LAYOUT = {
   width: z.number().min(LIMITS.narrowestPlot).max(LIMITS.widestPlot).optional(),
   theme: z.enum(["light", "dark"]).optional(),
+  order: z.array(z.string()).optional(),
 };
 
 /** @param saved The spec's `plot`. */

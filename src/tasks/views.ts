@@ -5,7 +5,7 @@ import { certifyView } from "./certify/view.js";
 import { equilibriumView } from "./equilibrium/view.js";
 import { estimateView } from "./estimate/view.js";
 import { fitView } from "./fit/view.js";
-import type { Report } from "./presentation/report.js";
+import type { TaskReport } from "./presentation/report.js";
 import type { ResultView } from "./presentation/view.js";
 import type { TaskName } from "./registry.js";
 import { regretView } from "./regret/view.js";
@@ -38,13 +38,14 @@ export function viewOf(kind: Kind): ResultView<Result<object>> {
   return VIEWS[kind] as ResultView<Result<object>>;
 }
 
-function reportOf(result: Result<object>): Report<Result<object>> {
+function reportOf(result: Result<object>): TaskReport<Result<object>> {
   const { report } = viewOf(kindOf(result));
   return "points" in result ? sweepReport(report) : report;
 }
 
 /** The report of any result. */
-export const taskReport: Report<Result<object>> = {
+export const taskReport: TaskReport<Result<object>> = {
   table: (result, width) => reportOf(result).table(result, width),
+  sections: (result) => reportOf(result).sections(result),
   records: (result) => reportOf(result).records(result),
 };

@@ -1,11 +1,11 @@
 /** The table says what each of its numbers is. */
 import { expect, test } from "vitest";
 import { estimate } from "../../src/index.js";
-import { standingsText } from "../../src/tasks/estimate/report.js";
+import { estimateReport } from "../../src/tasks/estimate/report.js";
 
 async function textOf(spec): Promise<string> {
   const result = await estimate({ methods: ["average-case"], tails: "off", ...spec }, { backend: "cpu", threads: 1 });
-  return [...standingsText(result, 400), ...result.warnings].join(" ").replace(/\s+/g, " ");
+  return estimateReport.table(result, 400).replace(/\s+/g, " ");
 }
 
 test.each([

@@ -1,13 +1,17 @@
 /** The table and the long form of a `certify` result. */
-import { printable } from "../../base/format.js";
 import type { Row } from "../../io/csv.js";
 import { PLAYERS } from "../equilibrium/spec.js";
 import { axisColumns, gameLine, place, valueLine } from "../equilibrium/wording.js";
-import { type Report, runLine, warningLines } from "../presentation/report.js";
-import { counted, paragraphs, wrap } from "../presentation/text.js";
+import { asNote, asVerdict, type Part } from "../presentation/parts.js";
+import { reportWith } from "../presentation/report.js";
+import { counted } from "../presentation/text.js";
 import type { CertifyResult } from "./result.js";
 
-export const certifyReport: Report<CertifyResult> = { table, records };
+export const certifyReport = reportWith<CertifyResult>({
+  setting: (result) => `${gameLine(result.spec)}; ${strategiesLine(result)}`,
+  parts,
+  records,
+});
 
 export function strategiesLine({ spec: { strategies } }: CertifyResult): string {
   return PLAYERS.map((player) => `${player} mixes ${counted(strategies[player].points.length, "point")}`).join(
@@ -15,15 +19,12 @@ export function strategiesLine({ spec: { strategies } }: CertifyResult): string 
   );
 }
 
-function table(result: CertifyResult, width: number): string {
-  const { spec, value, replies } = result;
+function parts({ spec, value, replies }: CertifyResult): Part[] {
   const [x, y] = PLAYERS.map((player) => place(spec, player, replies[player]));
-  return paragraphs(
-    `${wrap(`${gameLine(spec)}; ${strategiesLine(result)}`, width)}\n${printable(runLine(result))}`,
-    wrap(valueLine(value, spec), width),
-    wrap(`The best reply of x is ${x}, which sets the lower bound. That of y is ${y}, which sets the upper.`, width),
-    warningLines(result, width),
-  );
+  return [
+    asVerdict(valueLine(value, spec)),
+    asNote(`The best reply of x is ${x}, which sets the lower bound. That of y is ${y}, which sets the upper.`),
+  ];
 }
 
 function* records({ spec, value, replies }: CertifyResult): Iterable<Row[]> {

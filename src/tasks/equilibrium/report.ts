@@ -1,41 +1,40 @@
 /** The table and the long form of an `equilibrium` result. */
-import { formatNumber, formatShare, printable } from "../../base/format.js";
+import { formatNumber, formatShare } from "../../base/format.js";
 import type { Row } from "../../io/csv.js";
 import type { Strategy } from "../../math/games/strategy.js";
-import { type Report, runLine, warningLines } from "../presentation/report.js";
-import { columns, counted, paragraphs, wrap } from "../presentation/text.js";
+import { asNote, asVerdict, type Part, type Table } from "../presentation/parts.js";
+import { reportWith } from "../presentation/report.js";
+import { counted } from "../presentation/text.js";
 import type { EquilibriumResult } from "./result.js";
 import { type FilledEquilibriumSpec, PLAYERS } from "./spec.js";
-import { axisColumns, gameLine, isTable, place, valueLine } from "./wording.js";
+import { axisColumns, gameLine, isTable, place, valueLine, worstCaseText } from "./wording.js";
 
-export const equilibriumReport: Report<EquilibriumResult> = { table, records };
+export const equilibriumReport = reportWith<EquilibriumResult>({ setting, parts, records });
 
 const SHOWN_POINTS = 6;
 
-function table(result: EquilibriumResult, width: number): string {
-  const { spec, strategies, pure, gap } = result;
-  const setting = `${spec.learner.label}, ${counted(spec.runs, "run")} of ${counted(spec.rounds, "round")}, seed ${spec.seed}`;
-  const best = pure.name ?? place(spec, "x", pure.x);
-  const [mean, stderr] = [gap.mean, gap.stderr].map((curve) => curve[curve.length - 1]);
-  return paragraphs(
-    `${wrap(`${gameLine(spec)}; ${setting}`, width)}\n${printable(runLine(result))}`,
-    wrap(valueLine(result.value, spec), width),
-    ...PLAYERS.map((player) => columns(strategyRows(spec, player, strategies[player]))),
-    wrap(
-      `The best single choice found for x is ${best}, with a worst case of ${formatNumber(pure.worstCase, 5)}. ` +
-        `${spec.refine ? "Self-play gave the start" : "The strategies pool all runs"}; one run alone has a gap of ${formatNumber(mean)} ± ${formatNumber(stderr, 2)}` +
-        `${isTable(spec) || spec.oracle ? "" : " on the grid"}.`,
-      width,
-    ),
-    warningLines(result, width),
-  );
+function setting({ spec }: EquilibriumResult): string {
+  return `${gameLine(spec)}; ${spec.learner.label}, ${counted(spec.runs, "run")} of ${counted(spec.rounds, "round")}, seed ${spec.seed}`;
 }
 
-function strategyRows(
-  spec: FilledEquilibriumSpec,
-  player: "x" | "y",
-  { points, weights, names }: Strategy,
-): string[][] {
+function parts({ spec, value, converged, strategies, pure, gap }: EquilibriumResult): Part[] {
+  const best = pure.name ?? place(spec, "x", pure.x);
+  const [mean, stderr] = [gap.mean, gap.stderr].map((curve) => curve[curve.length - 1]);
+  const isMet = converged && spec.tolerance !== undefined;
+  return [
+    asVerdict(
+      `${valueLine(value, spec)}${isMet ? ` That is within the tolerance of ${formatNumber(spec.tolerance, 2)}.` : ""}`,
+    ),
+    ...PLAYERS.map((player) => strategyTable(spec, player, strategies[player])),
+    asNote(
+      `The best single choice found for x is ${best}, with a worst case of ${worstCaseText(pure.worstCase, value)}. ` +
+        `${spec.refine ? "Self-play gave the start" : "The strategies pool all runs"}; one run alone has a gap of ${formatNumber(mean)} ± ${formatNumber(stderr, 2)}` +
+        `${isTable(spec) || spec.oracle ? "" : " on the grid"}.`,
+    ),
+  ];
+}
+
+function strategyTable(spec: FilledEquilibriumSpec, player: "x" | "y", { points, weights, names }: Strategy): Table {
   const order = [...weights.keys()].sort((a, b) => weights[b] - weights[a]);
   const rows = order
     .slice(0, SHOWN_POINTS)
@@ -43,7 +42,7 @@ function strategyRows(
   const rest = order.slice(SHOWN_POINTS);
   if (rest.length > 0)
     rows.push([counted(rest.length, "other"), formatShare(rest.reduce((sum, at) => sum + weights[at], 0))]);
-  return [[`${player} plays`, "share"], ...rows];
+  return { caption: "", head: [`${player} plays`, "share"], rows };
 }
 
 function* records({ spec, value, strategies, pure, gap }: EquilibriumResult): Iterable<Row[]> {

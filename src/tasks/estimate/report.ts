@@ -1,10 +1,11 @@
 /** The table and the long form of an `estimate` result. */
-import { formatCount, printable } from "../../base/format.js";
+import { formatCount } from "../../base/format.js";
 import type { Row } from "../../io/csv.js";
 import { indexAt } from "../../math/linear/measures.js";
 import type { Curve } from "../../math/linear/metrics.js";
-import { problemLine, type Report, runLine, warningLines } from "../presentation/report.js";
-import { columns, counted, paragraphs, wrap } from "../presentation/text.js";
+import { asNote, asVerdict, type Part } from "../presentation/parts.js";
+import { problemSetting, reportWith } from "../presentation/report.js";
+import { counted } from "../presentation/text.js";
 import { chanceCell, columnsOf } from "./columns.js";
 import { comparisonRows, comparisonSentence } from "./comparison-report.js";
 import { costText, countsRows } from "./equal-cost.js";
@@ -12,19 +13,10 @@ import { focusOf, type Ranking, rank, standingAt } from "./ranking.js";
 import { type EstimateResult, measuredIn, STATISTICS } from "./result.js";
 import { verdict } from "./verdict.js";
 
-export const estimateReport: Report<EstimateResult> = { table, records };
+export const estimateReport = reportWith<EstimateResult>({ setting: problemSetting, parts: standingsOf, records });
 
-function table(result: EstimateResult, width: number): string {
-  const { problem, seed } = result.spec;
-  return paragraphs(
-    `${wrap(`${problemLine(problem)}, seed ${seed}`, width)}\n${printable(runLine(result))}`,
-    ...standingsText(result, width),
-    warningLines(result, width),
-  );
-}
-
-/** The paragraphs that say how the methods did. */
-export function standingsText(result: EstimateResult, width: number): string[] {
+/** How the methods did. */
+export function standingsOf(result: EstimateResult): Part[] {
   const { spec, run, methods } = result;
   const [ranking, focus] = [rank(result), focusOf(result)];
   const standings = ranking?.standings ?? methods.map((method) => standingAt(method, method.steps.length - 1, focus));
@@ -49,17 +41,14 @@ export function standingsText(result: EstimateResult, width: number): string[] {
       : []),
   ];
   return [
-    wrap(
-      `${focus === "loss" ? "Excess loss" : "Distance to the solutions, from 1,"} after ${cost}, on ${counted(run.instances, "instance")}${planted}:`,
-      width,
-    ),
-    columns([
-      shown.map(({ heading }) => heading),
-      ...standings.map((standing) => shown.map(({ cell }) => cell(standing))),
-    ]),
-    wrap(verdict(result, ranking), width),
-    ...(result.comparisons ?? []).map((comparison) => wrap(comparisonSentence(comparison, result), width)),
-    wrap(legend.join(" "), width),
+    {
+      caption: `${focus === "loss" ? "Excess loss" : "Distance to the solutions, from 1,"} after ${cost}, on ${counted(run.instances, "instance")}${planted}:`,
+      head: shown.map(({ heading }) => heading),
+      rows: standings.map((standing) => shown.map(({ cell }) => cell(standing))),
+    },
+    asVerdict(verdict(result, ranking)),
+    ...(result.comparisons ?? []).map((comparison) => asNote(comparisonSentence(comparison, result))),
+    asNote(legend.join(" ")),
   ];
 }
 

@@ -1,16 +1,17 @@
 /** The table of a `fit` result, and its coefficients as rows. */
-import { formatCount, formatList, formatNumber, printable } from "../../base/format.js";
+import { formatCount, formatList, formatNumber } from "../../base/format.js";
 import type { Row } from "../../io/csv.js";
 import { rank } from "../estimate/ranking.js";
-import { standingsText } from "../estimate/report.js";
+import { standingsOf } from "../estimate/report.js";
 import type { EstimateResult } from "../estimate/result.js";
-import { problemLine, type Report, runLine, warningLines } from "../presentation/report.js";
-import { counted, paragraphs, wrap } from "../presentation/text.js";
+import { asNote, forTerminal, type Part } from "../presentation/parts.js";
+import { problemSetting, reportWith } from "../presentation/report.js";
+import { counted } from "../presentation/text.js";
 import type { FitResult } from "./result.js";
 
-export const fitReport: Report<FitResult> = { table, records };
+export const fitReport = reportWith<FitResult>({ setting: problemSetting, parts, records });
 
-function table(result: FitResult, width: number): string {
+function parts(result: FitResult): Part[] {
   const { spec, run, method, heldOut, validation } = result;
   const target = method.on === "operator" ? "the operator" : "the Hamiltonian";
   const unseen = !heldOut
@@ -18,19 +19,16 @@ function table(result: FitResult, width: number): string {
     : heldOut.length > 0
       ? `the ${formatCount(heldOut.length)} of your matrices that it never saw`
       : "new starts";
-  return paragraphs(
-    `${wrap(`${problemLine(spec.problem)}, seed ${spec.seed}`, width)}\n${printable(runLine(result))}`,
-    wrap(
+  return [
+    asNote(
       `The fit is the method "${method.name}" below: ${counted(spec.steps, "step")} on ${target}, from ` +
         `${counted(run.instances, "instance")} with a margin of ${formatNumber(spec.margin, 2)}. ` +
         `It is validated on ${unseen}.`,
-      width,
     ),
-    ...standingsText(validation, width),
-    wrap(sampleMeans(validation), width),
-    wrap("--out fit.json saves it for --methods @fit.json, and --out fit.csv writes its coefficients.", width),
-    warningLines(result, width),
-  );
+    ...standingsOf(validation),
+    asNote(sampleMeans(validation)),
+    forTerminal("--out fit.json saves it for --methods @fit.json, and --out fit.csv writes its coefficients."),
+  ];
 }
 
 /** The table hides a mean that a few instances carry. Here that mean is the aim. */

@@ -10,6 +10,8 @@ export interface Choices extends PlotChoices {
   /** In pixels; 720 by default. */
   width?: number;
   theme?: "light" | "dark";
+  /** Labels that take the colours and markers in turn, drawn or not, so that a series looks alike in every figure. */
+  order?: string[];
 }
 
 export type Range = [low: number, high: number];

@@ -1,11 +1,11 @@
 import type * as z from "zod";
 import type { PlotChoices } from "../../base/spec/fields.js";
 import type { Choices, Picture } from "./picture.js";
-import type { Report } from "./report.js";
+import type { TaskReport } from "./report.js";
 
 /** How a kind of result is shown. It gives plain data, which the command, `avgcase/plot` and the demo draw. */
 export interface ResultView<Shown = never> {
-  report: Report<Shown>;
+  report: TaskReport<Shown>;
   picture(result: Shown, choices: Choices): Picture;
   /** The values that each choice of the picture may take. */
   offered: Partial<Record<keyof PlotChoices, readonly string[]>>;

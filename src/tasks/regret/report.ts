@@ -1,11 +1,16 @@
 /** The table and the long form of a `regret` result. */
-import { formatCount, formatList, formatNumber, printable } from "../../base/format.js";
+import { formatCount, formatList, formatNumber } from "../../base/format.js";
 import type { Row } from "../../io/csv.js";
-import { noWinner, type Report, runLine, warningLines } from "../presentation/report.js";
-import { columns, counted, paragraphs, wrap } from "../presentation/text.js";
+import { asNote, asVerdict, type Part } from "../presentation/parts.js";
+import { noWinner, reportWith } from "../presentation/report.js";
+import { counted } from "../presentation/text.js";
 import type { LearnerResult, RegretResult } from "./result.js";
 
-export const regretReport: Report<RegretResult> = { table, records };
+export const regretReport = reportWith<RegretResult>({
+  setting: ({ spec }) => `${lossesLine(spec)}, seed ${spec.seed}`,
+  parts,
+  records,
+});
 
 const HEADER = ["learner", "mean", "5 %", "median", "95 %", "bound", "stability"];
 const LEGEND =
@@ -24,17 +29,18 @@ export function lossesLine({ losses, domain, grid }: RegretResult["spec"]): stri
   return `${name} on ${box}, ${formatCount(grid ?? 0)} points to an axis`;
 }
 
-function table(result: RegretResult, width: number): string {
+function parts(result: RegretResult): Part[] {
   const { spec, run } = result;
   const ranked = result.learners.toSorted((a, b) => last(a.regret.mean) - last(b.regret.mean));
-  return paragraphs(
-    `${wrap(`${lossesLine(spec)}, seed ${spec.seed}`, width)}\n${printable(runLine(result))}`,
-    `Regret after ${counted(spec.rounds, "round")}, over ${counted(run.instances, "run")}:`,
-    columns([HEADER, ...ranked.map(row)]),
-    run.instances < 3 ? "" : wrap(verdict(ranked), width),
-    wrap(LEGEND, width),
-    warningLines(result, width),
-  );
+  return [
+    {
+      caption: `Regret after ${counted(spec.rounds, "round")}, over ${counted(run.instances, "run")}:`,
+      head: HEADER,
+      rows: ranked.map(row),
+    },
+    asVerdict(run.instances < 3 ? "" : verdict(ranked)),
+    asNote(LEGEND),
+  ];
 }
 
 function row({ label, regret, bound, stability }: LearnerResult): string[] {

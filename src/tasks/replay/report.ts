@@ -1,32 +1,28 @@
 /** The table and the long form of one replayed instance. */
 
-import { printable } from "../../base/format.js";
 import type { Row } from "../../io/csv.js";
 import { indexAt } from "../../math/linear/measures.js";
 import { formatAt } from "../presentation/curve.js";
-import { problemLine, type Report, runLine, warningLines } from "../presentation/report.js";
-import { columns, paragraphs, wrap } from "../presentation/text.js";
+import { forTerminal, type Part } from "../presentation/parts.js";
+import { problemSetting, reportWith } from "../presentation/report.js";
 import type { ReplayResult } from "./replay.js";
 
-export const replayReport: Report<ReplayResult> = { table, records };
+export const replayReport = reportWith<ReplayResult>({ setting: problemSetting, parts, records });
 
 const STEPS_SHOWN = 5;
 
-function table(result: ReplayResult, width: number): string {
-  const { spec, instance, methods } = result;
+function parts({ spec, instance, methods }: ReplayResult): Part[] {
   const spaced = Array.from({ length: STEPS_SHOWN }, (_, k) => Math.ceil(((k + 1) * spec.steps) / STEPS_SHOWN));
   const [{ steps }] = methods;
   const shown = [...new Set(spaced.map((step) => indexAt(steps, step)))];
-  return paragraphs(
-    `${wrap(`${problemLine(spec.problem)}, seed ${spec.seed}`, width)}\n${printable(runLine(result))}`,
-    wrap(`Squared distance to the solutions, from 1, on instance ${instance}:`, width),
-    columns([
-      ["method", ...shown.map((at) => `step ${steps[at]}`)],
-      ...methods.map(({ label, dist2 }) => [label, ...shown.map((at) => formatAt(dist2, at))]),
-    ]),
-    wrap("--json has every step, the matrix and the start.", width),
-    warningLines(result, width),
-  );
+  return [
+    {
+      caption: `Squared distance to the solutions, from 1, on instance ${instance}:`,
+      head: ["method", ...shown.map((at) => `step ${steps[at]}`)],
+      rows: methods.map(({ label, dist2 }) => [label, ...shown.map((at) => formatAt(dist2, at))]),
+    },
+    forTerminal("--json has every step, the matrix and the start."),
+  ];
 }
 
 function* records({ methods }: ReplayResult): Iterable<Row[]> {

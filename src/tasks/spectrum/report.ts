@@ -1,17 +1,18 @@
 /** A `spectrum` result as a few lines with a histogram, and as rows. */
-import { formatNumber, formatShare, printable } from "../../base/format.js";
+import { formatNumber, formatShare } from "../../base/format.js";
 import type { Row } from "../../io/csv.js";
-import { problemLine, type Report, runLine, warningLines } from "../presentation/report.js";
-import { counted, paragraphs, wrap } from "../presentation/text.js";
+import { asVerdict, forTerminal, type Part } from "../presentation/parts.js";
+import { problemSetting, reportWith } from "../presentation/report.js";
+import { counted } from "../presentation/text.js";
 import type { Histogram, SpectrumResult } from "./result.js";
 
-export const spectrumReport: Report<SpectrumResult> = { table, records };
+export const spectrumReport = reportWith<SpectrumResult>({ setting: problemSetting, parts, records });
 
 const BARS = " ▁▂▃▄▅▆▇█";
 const MOST_BARS = 60;
 
-function table(result: SpectrumResult, width: number): string {
-  const { spec, run, eigenvalues, histogram, density, support = [], atoms, boundary, pinned } = result;
+function parts(result: SpectrumResult): Part[] {
+  const { run, eigenvalues, histogram, density, support = [], atoms, boundary, pinned } = result;
   const inPlane = (points: number[][]): string =>
     `real parts ${span(points.map(([re]) => re))} and imaginary parts ${span(points.map(([, im]) => im))}`;
   const sentences = [
@@ -23,13 +24,11 @@ function table(result: SpectrumResult, width: number): string {
     !density && boundary && `The limit law has ${inPlane(boundary)}.`,
     pinned && `Another ${formatShare(pinned.share)} of all are exactly ${formatNumber(pinned.value)}.`,
   ];
-  return paragraphs(
-    `${wrap(`${problemLine(spec.problem)}, seed ${spec.seed}`, width)}\n${printable(runLine(result))}`,
-    wrap(sentences.filter(Boolean).join(" "), width),
-    histogram ? bars(histogram) + (histogram.log ? "  (log scale)" : "") : "",
-    "--out spectrum.svg draws them over the limit law.",
-    warningLines(result, width),
-  );
+  return [
+    asVerdict(sentences.filter(Boolean).join(" ")),
+    forTerminal(histogram ? bars(histogram) + (histogram.log ? "  (log scale)" : "") : ""),
+    forTerminal("--out spectrum.svg draws them over the limit law."),
+  ];
 }
 
 function placeOf({ axis, realPart }: Histogram): string {

@@ -2,17 +2,22 @@
 
 import type { Row } from "../../io/csv.js";
 import type { Result } from "../../runtime/result.js";
-import type { Report } from "../presentation/report.js";
+import type { Section } from "../presentation/parts.js";
+import type { TaskReport } from "../presentation/report.js";
 import { wrap } from "../presentation/text.js";
 import { describePoint, valueText } from "./points.js";
 import type { SweepResult } from "./sweep.js";
 
-export function sweepReport(report: Report<Result<object>>): Report<SweepResult> {
+export function sweepReport(report: TaskReport<Result<object>>): TaskReport<SweepResult> {
   function table({ points, run, warnings }: SweepResult, width: number): string {
     const tables = points.map(
       ({ at, result }) => `${wrap(`== ${describePoint(at)}`, width)}\n${report.table(result, width)}`,
     );
     return [...tables, ...(run.partial ? [`Warning: ${warnings[0]}\n`] : [])].join("\n");
+  }
+
+  function sections({ points }: SweepResult): Section[] {
+    return points.map(({ at, result }) => ({ at: describePoint(at), ...report.sections(result)[0] }));
   }
 
   /** The swept values come first. The columns of a fit grow with its steps, so they are matched by name. */
@@ -34,5 +39,5 @@ export function sweepReport(report: Report<Result<object>>): Report<SweepResult>
       }
     }
   }
-  return { table, records };
+  return { table, sections, records };
 }

@@ -1,14 +1,13 @@
 /** The table of a `tune` result, and its landscape as rows. */
 
-import { formatCount, formatList, formatNumber, printable } from "../../base/format.js";
+import { formatCount, formatList, formatNumber } from "../../base/format.js";
 import type { Row } from "../../io/csv.js";
-import { standingsText } from "../estimate/report.js";
-import type { Report } from "../presentation/report.js";
-import { problemLine, runLine, warningLines } from "../presentation/report.js";
-import { paragraphs, wrap } from "../presentation/text.js";
+import { standingsOf } from "../estimate/report.js";
+import { asNote, asVerdict, forTerminal, type Part } from "../presentation/parts.js";
+import { problemSetting, reportWith } from "../presentation/report.js";
 import type { Landscape, TuneResult } from "./result.js";
 
-export const tuneReport: Report<TuneResult> = { table, records };
+export const tuneReport = reportWith<TuneResult>({ setting: problemSetting, parts, records });
 
 /** As in "exact mean of dist2 at step 50". */
 export function objectiveText({ spec, landscape }: TuneResult): string {
@@ -20,24 +19,21 @@ export function optimumText({ names, optimum }: Landscape, digits: number): stri
   return formatList(names.map((name, k) => `${name} = ${formatNumber(optimum.at[k], digits)}`));
 }
 
-function table(result: TuneResult, width: number): string {
-  const { spec, method, landscape, validation, heldOut } = result;
+function parts(result: TuneResult): Part[] {
+  const { method, landscape, validation, heldOut } = result;
   const { log10 } = landscape.optimum;
   const least = Math.abs(log10) < 300 ? formatNumber(10 ** log10) : `10^${formatNumber(log10)}`;
   const unseen = !heldOut ? "fresh instances" : heldOut.length > 0 ? "the matrices that were held out" : "new starts";
-  return paragraphs(
-    `${wrap(`${problemLine(spec.problem)}, seed ${spec.seed}`, width)}\n${printable(runLine(result))}`,
-    wrap(
+  return [
+    asVerdict(
       `${method.label ?? method.name} is best with ${optimumText(landscape, 6)}, where the ${objectiveText(result)} is ${least}. It is validated on ${unseen}.`,
-      width,
     ),
-    ...standingsText(validation, width),
-    wrap(
+    // The best values are the outcome, and not how they fare against other methods.
+    ...standingsOf(validation).map((part) => ("text" in part ? asNote(part.text) : part)),
+    forTerminal(
       "--out tuned.json saves it for --methods @tuned.json, and --out landscape.svg draws what was searched.",
-      width,
     ),
-    warningLines(result, width),
-  );
+  ];
 }
 
 /** The grid, and last the optimum. */
