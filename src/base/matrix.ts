@@ -1,6 +1,7 @@
 /** A user's matrix, as it is read from a file or a spec. */
 import { InputError } from "./errors.js";
-import { formatValue } from "./format.js";
+import { formatCount, formatValue } from "./format.js";
+import { LIMITS } from "./limits.js";
 
 interface Shape {
   rows: number;
@@ -22,6 +23,13 @@ export interface SparseMatrix extends Shape {
 }
 
 export type Matrix = DenseMatrix | SparseMatrix;
+
+export const PROBLEM_LIMIT = `a matrix to average over may have ${formatCount(LIMITS.denseEntries)} entries, zeros included, and ${formatCount(LIMITS.userSide)} on its smaller side`;
+
+export function refuseLargeForProblem({ rows, cols }: Shape, field: string): void {
+  if (rows * cols > LIMITS.denseEntries || Math.min(rows, cols) > LIMITS.userSide)
+    throw new InputError(field, `${PROBLEM_LIMIT}; got ${formatCount(rows)} × ${formatCount(cols)}`);
+}
 
 export function toDense(matrix: Matrix): DenseMatrix {
   if (matrix.kind === "dense") return matrix;

@@ -6,11 +6,15 @@ export interface Notes {
   signal?: AbortSignal;
   /** @param text Starts with the file, and its line if there is one. */
   note(text: string): void;
+  /** Those that a path may name, before any on disk. */
+  files?: readonly File[];
+  /** Whether the file is for a `matrix` problem, whose limit is lower than the readers' own. */
+  forProblem?: boolean;
 }
 
 /** A task gets its own from `withReading`. */
 export interface Reading extends Notes {
-  matrices(path: string): Promise<Contents>;
+  matrices(path: string, forProblem?: boolean): Promise<Contents>;
   /** @param complex Whether complex numbers are read, or refused. */
   table(path: string, complex?: boolean): Promise<NumberTable>;
 }

@@ -35,6 +35,11 @@ export function itemOf(schema: Schema): Schema | undefined {
   return formsOf(schema).find((form) => form instanceof z.ZodArray)?.element;
 }
 
+/** Whether the value is a pair of numbers, and nothing else. */
+export function isRange(schema: Schema): boolean {
+  return formsOf(schema).every((form) => form instanceof z.ZodTuple && form.def.items[0] instanceof z.ZodNumber);
+}
+
 export function descriptionOf(schema: Schema): string {
   return (
     layers(schema)

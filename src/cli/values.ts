@@ -5,7 +5,8 @@ import { InputError } from "../base/errors.js";
 import { formatValue } from "../base/format.js";
 import { parseJson, readJson, readText } from "../io/json.js";
 import { isSavedResult } from "../io/spec-file.js";
-import { formsOf, itemOf, objectsOf, type Schema } from "./schema.js";
+import { parseRanges } from "../math/expression/ranges.js";
+import { formsOf, isRange, itemOf, objectsOf, type Schema } from "./schema.js";
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
@@ -27,6 +28,8 @@ export async function flagValue(texts: string[], schema: Schema, flag: string, s
     );
   const item = itemOf(schema);
   if (!item) return single(texts[texts.length - 1], schema, flag, signal);
+  if (isRange(item) && !texts.some((text) => /^\s*([@{]|\[\s*\[)/.test(text)))
+    return texts.flatMap((text) => parseRanges(text, flag));
   const values = await Promise.all(texts.flatMap(splitList).map((text) => single(text, item, flag, signal)));
   const mayStandAlone = values.length === 1 && formsOf(schema).length > 1;
   return mayStandAlone ? values[0] : values.flat();
@@ -56,9 +59,9 @@ async function single(text: string, schema: Schema, flag: string, signal: AbortS
   if (text.startsWith("@")) return fromFile(text.slice(1), flag, signal);
   if (/^\s*[[{]/.test(text)) return parseJson(text, flag);
   const forms = formsOf(schema);
-  // One interval, in a list of its own, since the lists of a flag's items are joined.
-  if (forms.some((form) => form instanceof z.ZodTuple) && text.includes(":"))
-    return [text.split(":").map(numberOrText)];
+  if (isRange(schema)) return parseRanges(text, flag);
+  // One pair, in a list of its own, since the lists of a flag's items are joined.
+  if (forms.some((form) => form instanceof z.ZodTuple) && text.includes(":")) return [text.split(":")];
   const object = objectFor(text, schema);
   if (object) return object;
   if (forms.some((form) => form instanceof z.ZodBoolean) && /^(true|false)$/.test(text)) return text === "true";

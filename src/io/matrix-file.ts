@@ -2,6 +2,7 @@
 import { nameOf, readBytes } from "#files";
 import { InputError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
+import { refuseLargeForProblem } from "../base/matrix.js";
 import { withPauses } from "../base/pause.js";
 import type { Contents, Notes } from "../base/reading.js";
 import { gunzip } from "./gunzip.js";
@@ -17,15 +18,33 @@ const REFUSED_STARTS: [RegExp, string][] = [
 ];
 const SNIFFED_BYTES = 1024;
 
-/** The readers are loaded on demand, so that runs without a file start sooner. */
+function refuseLargeFile(bytes: number, name: string): void {
+  if (bytes > LIMITS.tableBytes)
+    throw new InputError(name, `is larger than the limit of ${LIMITS.tableBytes / 2 ** 20} MiB`);
+}
+
 export async function parseContents(
-  given: Uint8Array,
+  given: Uint8Array | Blob,
   name: string,
   reading: Notes,
   complex = false,
 ): Promise<Contents> {
-  if (given.length > LIMITS.tableBytes)
-    throw new InputError(name, `is larger than the limit of ${LIMITS.tableBytes / 2 ** 20} MiB`);
+  refuseLargeFile(given instanceof Uint8Array ? given.length : given.size, name);
+  const bytes = given instanceof Uint8Array ? given : new Uint8Array(await given.arrayBuffer().catch(unreadable(name)));
+  const contents = await parseBytes(bytes, name, reading, complex);
+  if (reading.forProblem) for (const matrix of contents.matrices) refuseLargeForProblem(matrix, name);
+  return contents;
+}
+
+/** A browser's `File` is of no use once the file on disk has changed. */
+const unreadable =
+  (name: string) =>
+  (cause: unknown): never => {
+    throw new InputError(name, "has changed or gone since it was chosen; choose it again", { cause });
+  };
+
+/** The readers are loaded on demand, so that runs without a file start sooner. */
+async function parseBytes(given: Uint8Array, name: string, reading: Notes, complex: boolean): Promise<Contents> {
   const bytes =
     given[0] === 0x1f && given[1] === 0x8b ? await gunzip(given, name, LIMITS.tableBytes, reading.signal) : given;
   const remarks = new Remarks(name, reading);
@@ -47,8 +66,29 @@ export async function parseContents(
   return withPauses(parseText(textOf(bytes, name), remarks, complex), reading.signal);
 }
 
+/** A `File` cannot change, so it is read for a problem once. Every run hears the notes. */
+const known = new WeakMap<File, { contents: Contents; notes: string[] }>();
+
+async function parseForProblem(file: File, reading: Notes): Promise<Contents> {
+  const found = known.get(file);
+  if (found) {
+    for (const text of found.notes) reading.note(text);
+    return found.contents;
+  }
+  const notes: string[] = [];
+  function note(text: string): void {
+    notes.push(text);
+    reading.note(text);
+  }
+  const contents = await parseContents(file, file.name, { ...reading, note });
+  known.set(file, { contents, notes });
+  return contents;
+}
+
 /** @param complex Whether complex numbers are read, or refused. */
 export async function loadMatrices(path: string, reading: Notes, complex = false): Promise<Contents> {
+  const file = reading.files?.find(({ name }) => name === path);
+  if (file) return reading.forProblem ? parseForProblem(file, reading) : parseContents(file, path, reading, complex);
   const { signal = new AbortController().signal } = reading;
   signal.throwIfAborted();
   const bytes = await readBytes(path, LIMITS.tableBytes, signal).finally(() => signal.throwIfAborted());

@@ -9,7 +9,7 @@ import { loadTable } from "./table-file.js";
 export function readingFor(notes: Notes): Reading {
   return {
     ...notes,
-    matrices: (path) => loadMatrices(path, notes),
+    matrices: (path, forProblem) => loadMatrices(path, { ...notes, forProblem }),
     table: (path, complex) => loadTable(path, notes, complex),
   };
 }
@@ -23,6 +23,7 @@ export const NO_FILES = readingFor({
 
 interface Watching<Shown> {
   signal?: AbortSignal;
+  files?: readonly File[];
   onProgress?(progress: never, soFar?: () => Promise<Shown>): void;
 }
 
@@ -40,12 +41,12 @@ export async function withReading<Shown extends { warnings: string[] }, Given ex
     warnings: [...result.warnings.filter((text) => !notes.has(text)), ...notes],
   });
   // The task checks its options, so wrong ones must reach it as they are.
-  const { signal, onProgress }: Watching<Shown> = Object(options);
+  const { signal, files, onProgress }: Watching<Shown> = Object(options);
   const relay: typeof onProgress = (progress, soFar) =>
     onProgress?.(progress, soFar && ((): Promise<Shown> => soFar().then(noted)));
   const relayed = typeof onProgress === "function" ? { ...options, onProgress: relay } : options;
   try {
-    return noted(await task(readingFor({ signal, note: (text) => notes.add(text) }), relayed));
+    return noted(await task(readingFor({ signal, files, note: (text) => notes.add(text) }), relayed));
   } catch (error) {
     throw error instanceof InputError && notes.size > 0 ? explained(error, [...notes]) : error;
   }
@@ -67,12 +68,18 @@ export interface LoadedMatrices {
 /**
  * Reads the bytes of a file in any form of `docs/files.md`. Rejects with an `InputError` if they are damaged.
  * @param name The file's name, for messages.
+ * @param options With `forProblem`, a matrix that is too large for a `matrix` problem is refused before it is read.
  */
-export async function parseMatrices(bytes: Uint8Array | ArrayBuffer, name = "file"): Promise<LoadedMatrices> {
-  const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
-  if (!(view instanceof Uint8Array)) throw new InputError("bytes", "expected a Uint8Array or an ArrayBuffer");
+export async function parseMatrices(
+  bytes: Uint8Array | ArrayBuffer | Blob,
+  name = "file",
+  { forProblem }: { forProblem?: boolean } = {},
+): Promise<LoadedMatrices> {
+  const given = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
+  if (!(given instanceof Uint8Array || given instanceof Blob))
+    throw new InputError("bytes", "expected a Uint8Array, an ArrayBuffer or a Blob");
   return withReading({}, async (reading) => ({
-    matrices: (await parseContents(view, name, reading)).matrices,
+    matrices: (await parseContents(given, name, { ...reading, forProblem })).matrices,
     warnings: [],
   }));
 }

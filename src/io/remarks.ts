@@ -1,5 +1,6 @@
 /** What a reader says of one file. */
 import { InputError } from "../base/errors.js";
+import { refuseLargeForProblem } from "../base/matrix.js";
 import type { Notes } from "../base/reading.js";
 
 export const FORMS =
@@ -14,6 +15,15 @@ export class Remarks {
 
   note(line: number | undefined, text: string): void {
     this.reading.note(`${this.place(line)}: ${text}`);
+  }
+
+  get forProblem(): boolean {
+    return !!this.reading.forProblem;
+  }
+
+  /** A reader calls this as soon as it knows the shape, so that a matrix that is too large is not read first. */
+  admit(rows: number, cols: number): void {
+    if (this.forProblem) refuseLargeForProblem({ rows, cols }, this.source);
   }
 
   refuse(line: number | undefined, reason: string, column?: number): InputError {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { BACKENDS, type BackendName } from "../backends/backend.js";
 import type { BackendChoice } from "../backends/choose.js";
+import { InputError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
 import { check } from "../base/spec/check.js";
 import { count, fields } from "../base/spec/fields.js";
@@ -19,6 +20,10 @@ export interface Options<Shown = unknown> extends BackendChoice {
   /** `false` leaves out the audit, which runs a few instances again in f64. */
   audit?: boolean;
   signal?: AbortSignal;
+  /** Files that the spec's paths may name, as a browser's file input gives them. */
+  files?: readonly File[];
+  /** Hears, before each stage of the work, roughly the seconds that it would take on this machine's CPU. Throw to call it off. */
+  onForecast?: (seconds: number) => void;
   /** Hears at once of what should be known before the work, such as a need for over 2 GB. The result has it too. */
   onWarning?: (warning: string) => void;
   /** All tasks but `fit`, `tune` and `solve` also pass `soFar`, which makes a result of the instances done by its call. */
@@ -41,6 +46,8 @@ export const optionsSchema = fields({
   device: having("createBuffer", "a GPUDevice"),
   audit: z.boolean().optional(),
   signal: having("throwIfAborted", "an AbortSignal"),
+  files: z.array(z.custom((file) => file instanceof File, "expected a File")).optional(),
+  onForecast: having("call", "a function"),
   onWarning: having("call", "a function"),
   onProgress: having("call", "a function"),
 });
@@ -52,7 +59,13 @@ export function checkOptions<Shown>(options: Options<Shown>): Options<Shown> {
 
 const samplingSchema = fields({ ...optionsSchema.shape, checkpoint: z.string().min(1).optional() });
 
+export function refuseFiles({ files }: Pick<Options, "files">, saved: string): void {
+  if (files?.length)
+    throw new InputError("files", `does not go with ${saved}, which finds a job's files by their paths`);
+}
+
 export function checkSamplingOptions<Shown>(options: SamplingOptions<Shown>): SamplingOptions<Shown> {
   check(samplingSchema, options, "options");
+  if (options.checkpoint) refuseFiles(options, "a checkpoint");
   return options;
 }

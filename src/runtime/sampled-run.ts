@@ -3,6 +3,7 @@ import { openCheckpoint } from "#checkpoint";
 import type { Reading } from "../base/reading.js";
 import type { Range } from "../math/job.js";
 import { copySummary, emptySummary, type Summary } from "../math/statistics/summary.js";
+import { secondsFor } from "./forecast.js";
 import { memoryWarning } from "./memory.js";
 import type { SamplingOptions } from "./options.js";
 import { markedPartial, type Result } from "./result.js";
@@ -60,6 +61,7 @@ export async function sample<Shown extends Result<object>>(
     supervisor = new Supervisor(options, whole.count),
   }: Sampling,
 ): Promise<{ tally: Tally; began: number }> {
+  options.onForecast?.(secondsFor(prepared.job, whole.count, options));
   const tally = new Tally(prepared.job.cells);
   const large = memoryWarning(prepared.job, whole.count, options);
   if (large) {

@@ -3,7 +3,7 @@ import { specToResume } from "#checkpoint";
 import { mergeShards, runOneShard } from "#shards";
 import { InputError } from "../base/errors.js";
 import { withReading } from "../io/reading.js";
-import { checkSamplingOptions, type SamplingOptions } from "../runtime/options.js";
+import { checkSamplingOptions, refuseFiles, type SamplingOptions } from "../runtime/options.js";
 import type { Prepare } from "../runtime/sampled-run.js";
 import type { MergeOptions, Shard } from "../runtime/saving/shards.js";
 import { type SampledResult, type SampledSpec, TASKS, taskOf } from "./registry.js";
@@ -34,7 +34,8 @@ export async function runShard(
   shard: Shard["shard"],
   options: SamplingOptions = {},
 ): Promise<Shard> {
-  return withReading(checkSamplingOptions(options), async (reading, relayed) =>
+  refuseFiles(checkSamplingOptions(options), "a shard");
+  return withReading(options, async (reading, relayed) =>
     runOneShard((some) => prepareShared(some, reading), await specToResume(spec, options), shard, relayed),
   );
 }

@@ -1,7 +1,7 @@
 /** `avgcase/queue`, for Node. Whatever is exported here is kept in every later release. */
 
 import { InputError } from "../base/errors.js";
-import { checkSamplingOptions, type SamplingOptions } from "../runtime/options.js";
+import { checkSamplingOptions, refuseFiles, type SamplingOptions } from "../runtime/options.js";
 import { addressOf } from "../runtime/queue/address.js";
 import { Client } from "../runtime/queue/client.js";
 import { type RunningWorker, serve, type WorkerOptions } from "../runtime/queue/worker.js";
@@ -26,7 +26,7 @@ export async function runOnQueue<Given extends SampledSpec | SweptSampledSpec>(
   const client = new Client(addressOf(queue), prepareShared);
   const misplaced = (["backend", "threads", "device", "audit"] as const).find((key) => Object(rest)[key] !== undefined);
   if (misplaced) throw new InputError(misplaced, "does not go with a queue, where each worker has its own");
-  checkSamplingOptions(rest);
+  refuseFiles(checkSamplingOptions(rest), "a queue");
   const { schema } = sampledTaskOf(spec);
   try {
     const result = await (isSwept(spec)

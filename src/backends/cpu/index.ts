@@ -13,7 +13,14 @@ export function cpuName(threads = coreCount()): string {
   return `${processorName()}, ${threads} thread${threads === 1 ? "" : "s"}${hasFusedMultiplyAdd() ? ", FMA" : ""}`;
 }
 
-/** Like the shaders, the kernels load on demand. */
+const isLinear = ({ task }: AnyJob): boolean => task === "estimate" || task === "krylov";
+
+/** Multiply-adds a second, of one thread. */
+export function cpuSpeed(job: AnyJob): number {
+  return isLinear(job) ? 2e10 : 3e9;
+}
+
+/** Like the shaders, the kernels load on demand: a job that goes to the GPU does without them. */
 function scriptFor(job: AnyJob): Promise<{ default: string }> {
   const isFused = hasFusedMultiplyAdd();
   if (!takesDirectRoute(job))
@@ -22,9 +29,10 @@ function scriptFor(job: AnyJob): Promise<{ default: string }> {
 }
 
 export async function openCpu(job: AnyJob, threads = coreCount()): Promise<OpenBackend> {
-  const { default: script } = await scriptFor(job);
   const free: PooledWorker[] = [];
-  function onWorker<T>(work: (worker: PooledWorker) => Promise<T>): Promise<T> {
+  let script: string | undefined;
+  async function onWorker<T>(work: (worker: PooledWorker) => Promise<T>): Promise<T> {
+    script ??= (await scriptFor(job)).default;
     const worker = free.pop() ?? PooledWorker.take(script);
     return work(worker).finally(() => free.push(worker));
   }
@@ -36,13 +44,11 @@ export async function openCpu(job: AnyJob, threads = coreCount()): Promise<OpenB
   function close(): void {
     for (const worker of free.splice(0)) worker.giveBack();
   }
-  const isLinear = job.task === "estimate" || job.task === "krylov";
   const grain =
-    isLinear && !(job.task === "estimate" && job.methods.every(({ kind }) => kind === "written")) ? LANES : 1;
-  const speed = isLinear ? 2e10 : 3e9;
+    isLinear(job) && !(job.task === "estimate" && job.methods.every(({ kind }) => kind === "written")) ? LANES : 1;
   return {
     backend: "cpu",
     device: cpuName(threads),
-    runner: { slots: threads, grain, speed, run, values, weigh, close },
+    runner: { slots: threads, grain, speed: cpuSpeed(job), run, values, weigh, close },
   };
 }

@@ -1,20 +1,18 @@
 /** `avgcase methods [method] [kind]`. */
 
 import type { Command } from "commander";
-import * as z from "zod";
 import { InputError } from "../../base/errors.js";
 import { formatNumber } from "../../base/format.js";
-import { withPauses } from "../../base/pause.js";
 import { check } from "../../base/spec/check.js";
 import { jsonText } from "../../io/json-text.js";
 import { withReading } from "../../io/reading.js";
 import { resolvePaths } from "../../io/spec-file.js";
-import type { MethodObject } from "../../math/linear/methods/index.js";
-import { asObject, hasBatch, methodSchema, prepareMethod, SUMMARIES } from "../../math/linear/methods/index.js";
+import type { MethodObject, MethodSpec } from "../../math/linear/methods/index.js";
+import { asObject, methodSchema } from "../../math/linear/methods/index.js";
 import type { Context } from "../../math/linear/methods/method.js";
-import { asRule } from "../../math/linear/methods/printed.js";
-import { problemOf, problemSchema } from "../../math/linear/problems/index.js";
-import { prepareExactLaw } from "../../math/linear/theory/exact/law.js";
+import { printedRule, type TypedRule } from "../../math/linear/methods/printed.js";
+import { problemSchema } from "../../math/linear/problems/index.js";
+import { asRule, contextFor, listMethods } from "../../tasks/catalogue.js";
 import { estimateSchema } from "../../tasks/estimate/spec.js";
 import { problemLine } from "../../tasks/presentation/report.js";
 import { paragraphs, wrap } from "../../tasks/presentation/text.js";
@@ -54,45 +52,26 @@ export function addMethodsCommand(program: Command, signal: AbortSignal): void {
       ...(await readFlags(command, STEPS, signal)),
     };
     const spec = check(estimateSchema, resolvePaths(input));
-    const { method } = check(z.object({ method: methodSchema.optional() }), {
-      method: named && (await flagValue([named], methodSchema, "method", signal)),
-    });
-    const { text } = await withReading({ signal }, async (reading) => {
-      const context = {
-        problem: await problemOf(spec.problem, { ...spec, hasBatches: !!method && hasBatch(method) }, reading),
-        steps: spec.steps,
-        field: "method",
+    if (named) {
+      const method = await flagValue([named], methodSchema, "method", signal);
+      process.stdout.write(jsonText(await asRule(method as MethodSpec, spec, { signal })));
+      return;
+    }
+    const { entries } = await withReading({ signal }, async (reading) => {
+      const context = await contextFor(spec, reading);
+      return {
+        entries: listMethods().map(({ name, summary }) => ({ name, summary, rule: ruleIfAny(name, context) })),
+        warnings: [],
       };
-      if (method) await prepareMethod(method, "method", reading);
-      await withPauses(prepareExactLaw(context.problem, spec.steps), signal);
-      const entries = method ? [] : SUMMARIES.map((about) => ({ ...about, rule: ruleIfAny(about.name, context) }));
-      const text = method
-        ? jsonText(ruleOf(asObject(method), context))
-        : command.opts().json
-          ? jsonText(entries)
-          : listText(entries, problemLine(spec.problem));
-      return { text, warnings: [] };
     });
-    process.stdout.write(text);
+    process.stdout.write(command.opts().json ? jsonText(entries) : listText(entries, problemLine(spec.problem)));
   });
-}
-
-type TypedRule = NonNullable<ReturnType<typeof asRule>>;
-
-function ruleOf(method: MethodObject, context: Context): TypedRule {
-  const rule = asRule(method, context);
-  if (!rule)
-    throw new InputError(
-      "method",
-      `${method.name} is no rule here: it adapts to each instance, or keeps every past move`,
-    );
-  return rule;
 }
 
 /** Some methods need parameters, and some another problem. */
 function ruleIfAny(name: MethodObject["name"], context: Context): TypedRule | undefined {
   try {
-    return ruleOf(asObject(name), context);
+    return printedRule(asObject(name), context);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -2,12 +2,13 @@
 import { InputError } from "../../base/errors.js";
 import { formatCount, formatValue } from "../../base/format.js";
 import { LIMITS } from "../../base/limits.js";
+import { PROBLEM_LIMIT } from "../../base/matrix.js";
 import type { Pausable } from "../../base/pause.js";
 import type { NumberTable } from "../../base/reading.js";
 import type { Remarks } from "../remarks.js";
 import { DATE, findLayout, type Layout } from "./layout.js";
 import { complexParts, NOT_FINITE, NumberList } from "./numbers.js";
-import { findSeparator, hasMoreCells, type Row, rowsOf } from "./rows.js";
+import { fewestRows, findSeparator, hasMoreCells, type Row, rowsOf } from "./rows.js";
 
 /** The layout is found from this much of the top of a file. Later rows are converted one at a time. */
 const HEAD = { rows: 1_000, cells: 2 ** 16, fewestRows: 16 };
@@ -18,7 +19,9 @@ const CELLS_EACH = 3;
 export function* parseTable(text: string, remarks: Remarks, complex = false): Pausable<NumberTable> {
   const tooMany = new InputError(
     remarks.source,
-    `has more than the limit of ${formatCount(LIMITS.tableEntries)} entries`,
+    remarks.forProblem
+      ? `${PROBLEM_LIMIT}; this one has more entries`
+      : `has more than the limit of ${formatCount(LIMITS.tableEntries)} entries`,
   );
   const { separator, declared } = findSeparator(text);
   if (hasMoreCells(text, separator, CELLS_EACH * LIMITS.tableEntries + HEAD.cells)) throw tooMany;
@@ -53,6 +56,7 @@ export function* parseTable(text: string, remarks: Remarks, complex = false): Pa
   function convertHead(): Layout {
     if (separator === "," && !declared) checkDecimalColumn(head, remarks);
     const found = findLayout(head, separator, remarks);
+    if (remarks.forProblem) remarks.admit(fewestRows(text, found.above, found.cols), found.cols);
     for (const row of head) convert(row, found);
     return found;
   }

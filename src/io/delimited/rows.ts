@@ -63,6 +63,14 @@ export function hasMoreCells(text: string, separator: string, limit: number): bo
   return count > limit;
 }
 
+/** The lines after line `above` that have room for `cols` numbers and a digit, counted without making their cells. */
+export function fewestRows(text: string, above: number, cols: number): number {
+  let [line, rows] = [0, 0];
+  for (const [, content] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g))
+    if (++line > above && content.length >= 2 * cols - 1 && /^[^#\d]*\d/.test(content)) rows++;
+  return rows;
+}
+
 /** Leaves out comments, rules and empty lines. */
 export function* rowsOf(whole: string, separator: string): Generator<Row> {
   let text = whole.replace(/\r\n?/g, "\n").replace(DECLARATION, "").replace(COMMENT, "").replace(DECORATION, "");

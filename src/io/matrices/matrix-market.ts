@@ -33,7 +33,7 @@ interface Header {
 
 export function* parseMatrixMarket(text: string, remarks: Remarks): Pausable<Matrix> {
   const scanner = new Scanner(text, remarks.source);
-  const header = readHeader(scanner);
+  const header = readHeader(scanner, remarks);
   const matrix = yield* (header.sparse ? readCoordinates : readArray)(scanner, header);
   // A cut inside the last number leaves no other trace.
   if (scanner.charactersLeft === 0 && /[\d.]/.test(text.slice(-1)))
@@ -62,7 +62,7 @@ function readBanner(scanner: Scanner): string[] {
   return words;
 }
 
-function readHeader(scanner: Scanner): Header {
+function readHeader(scanner: Scanner, remarks: Remarks): Header {
   const [, format, field, symmetry] = readBanner(scanner);
   const [sparse, mirror] = [format === "coordinate", MIRRORS[symmetry]];
   scanner.expected = sparse ? "the numbers of rows, columns and entries" : "the numbers of rows and columns";
@@ -71,6 +71,7 @@ function readHeader(scanner: Scanner): Header {
   if (!sizes.every((size) => Number.isInteger(size) && size >= 0)) throw scanner.unexpectedLine();
   scanner.endLine();
   const [rows, cols] = sizes;
+  remarks.admit(rows, cols);
   const fault = faultOfShape([rows, cols], sparse ? "sparse" : "dense");
   if (fault) throw scanner.refuse(fault);
   if (mirror !== 0 && rows !== cols) throw scanner.refuse(`a ${symmetry} matrix must be square, not ${rows} × ${cols}`);

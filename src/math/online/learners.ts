@@ -12,12 +12,14 @@ const scale = z.union([z.number().min(0), z.string()]).optional();
 const oracleError = z.number().min(0).max(LIMITS.loss).optional();
 const perturbed = { label, noise: z.enum(NOISES).default("centered"), scale, oracleError };
 
-const LEARNERS = [
-  fields({ name: z.literal("ftpl"), ...perturbed }).describe("follow the perturbed leader"),
-  fields({ name: z.literal("optimistic-ftpl"), ...perturbed, guess: z.string().default("last") }).describe(
-    "the same, with a guess at the next loss",
+export const LEARNERS = [
+  fields({ name: z.literal("ftpl"), ...perturbed }).describe(
+    "follow the perturbed leader: the best action so far, with noise",
   ),
-  fields({ name: z.literal("ftl"), label }).describe("follow the leader, with no noise"),
+  fields({ name: z.literal("optimistic-ftpl"), ...perturbed, guess: z.string().default("last") }).describe(
+    "ftpl with a guess at the next loss",
+  ),
+  fields({ name: z.literal("ftl"), label }).describe("follow the leader: the best action so far, with no noise"),
   fields({ name: z.literal("hedge"), label, scale }).describe("exponential weights on the actions"),
   fields({ name: z.literal("gradient"), label, scale }).describe("projected online gradient descent"),
 ] as const;

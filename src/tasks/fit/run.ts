@@ -13,6 +13,7 @@ import { type KrylovJob, krylovJob } from "../../math/linear/job.js";
 import { optimalSchedule } from "../../math/linear/krylov/optimal.js";
 import { assume } from "../../math/linear/methods/method.js";
 import type { Row } from "../../math/linear/table.js";
+import { secondsFor } from "../../runtime/forecast.js";
 import { checkOptions, type Options } from "../../runtime/options.js";
 import { resultHeader } from "../../runtime/result.js";
 import { Supervisor } from "../../runtime/supervisor.js";
@@ -24,6 +25,9 @@ import { type CheckedFitSpec, type FitSpec, fitSchema } from "./spec.js";
 import { type Side, split } from "./split.js";
 import { validate } from "./validate.js";
 import { fitWarnings } from "./warnings.js";
+
+/** For an instance, times the square of the steps, or their cube where the operator is not symmetric. */
+const POOLING_SECONDS = 5e-9;
 
 export async function fit(input: FitSpec, options: Options, reading: Reading): Promise<FitResult> {
   const began = performance.now();
@@ -39,6 +43,8 @@ export async function fit(input: FitSpec, options: Options, reading: Reading): P
   });
 
   const job = jobFor(sides.training, spec.steps);
+  const pooling = POOLING_SECONDS * spec.steps ** (job.symmetric ? 2 : 3);
+  options.onForecast?.(secondsFor(job, instances, options) + instances * pooling);
   const distinct = sides.listed?.seen ?? instances;
   const { pooled, groups, source } = await gather(
     { job, instances, distinct, chunks: problem.chunks },

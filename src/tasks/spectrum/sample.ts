@@ -24,6 +24,16 @@ export function eigenvalueCount(ensemble: Ensemble): number {
   return form === "normal" || form === "game" || (form === "spectra" && ensemble.game) ? 2 * size : size;
 }
 
+/** Seconds for the cube of a general matrix's side, for a multiply-add of singular values, and for one that is drawn. */
+const SECONDS = { general: 5e-8, singular: 5e-9, drawn: 1e-6 };
+
+/** Roughly, for one instance. */
+export function spectrumSeconds(ensemble: Ensemble): number {
+  const { form, size } = ensemble;
+  if (form === "game" || form === "squares") return ensemble.samples * size * size * SECONDS.singular;
+  return form === "square" || form === "matrices" ? size ** 3 * SECONDS.general : size * SECONDS.drawn;
+}
+
 export async function eigenvaluesOf(
   ensemble: Ensemble,
   seed: number,

@@ -13,7 +13,7 @@ import { sourceInF64, type Task } from "../task.js";
 import { histogramOf } from "./histogram.js";
 import { limitOf } from "./limit.js";
 import type { Complex, SpectrumResult } from "./result.js";
-import { eigenvalueCount, eigenvaluesOf } from "./sample.js";
+import { eigenvalueCount, eigenvaluesOf, spectrumSeconds } from "./sample.js";
 import { type SpectrumSpec, spectrumSchema } from "./spec.js";
 
 /** By default: a histogram needs more than a cloud, and they cost less. */
@@ -57,6 +57,7 @@ async function spectrum(
       `a spectrum may have ${formatCount(LIMITS.spectrumValues)} eigenvalues, so at most ${most} here`,
     );
   }
+  options.onForecast?.(instances * spectrumSeconds(ensemble));
 
   const eigenvalues: Complex[] = [];
   const parts: [number[], number[]] = [[], []];

@@ -14,6 +14,9 @@ export interface SweepResult<Shown = Result<object>> extends Result<{ format: nu
   points: { at: Record<string, unknown>; result: Shown }[];
 }
 
+/** Planning a point and reading off its result, however small it is. */
+const POINT_SECONDS = 0.03;
+
 export function isSwept(spec: unknown): spec is { sweep: unknown } {
   return Object(spec).sweep !== undefined;
 }
@@ -36,6 +39,10 @@ export async function runSweep<Shown extends Result<object>>(
     const own: SamplingOptions<Shown> = {
       ...options,
       ...(options.checkpoint && { checkpoint: `${options.checkpoint}.${index + 1}` }),
+      // As if the points that are left were like this one.
+      onForecast:
+        options.onForecast &&
+        ((seconds): void => options.onForecast?.((seconds + POINT_SECONDS) * (wanted.length - index))),
       onProgress: (progress, soFar) =>
         options.onProgress?.(
           { ...progress, point: { index: index + 1, count: wanted.length } },

@@ -23,9 +23,11 @@ export const FLOOR = { exact: -1e9, sampled: -324 };
 
 /** The share of log₁₀ of the metric, or of 1, by which a search on a few modes may be off. */
 const CONFIRMED = 1e-3;
+const TIMED_TURNS = 4;
 
 /** What the first candidate that is allowed settles for all. */
 export interface Basis {
+  candidate: MethodObject;
   procedure: Procedure;
   /** The curve of the theory that is searched. Without it, instances are sampled. */
   curve?: "exact" | "limit";
@@ -51,16 +53,17 @@ export class Judge {
     for (const candidate of candidates) {
       const procedure = await withPauses(this.compiled(candidate), signal);
       if (!procedure) continue;
+      const first = { candidate, procedure };
       if (statistic === "mean" && (infiniteFrom(problem, procedure, y) ?? Infinity) <= steps)
         throw new InputError("statistic", `the mean of ${y} is infinite with these entries; tune the median`);
-      if (statistic !== "mean" || isRoot(y) || procedure.kind === "adaptive") return { procedure };
+      if (statistic !== "mean" || isRoot(y) || procedure.kind === "adaptive") return first;
       if (isFixed(procedure) && steps <= LIMITS.theorySteps)
-        return { procedure, curve: (await withPauses(meanSpace(problem, procedure), signal)) && "exact" };
-      if (isFixed(procedure) && problem.ensemble.form !== "stream") return { procedure };
+        return { ...first, curve: (await withPauses(meanSpace(problem, procedure), signal)) && "exact" };
+      if (isFixed(procedure) && problem.ensemble.form !== "stream") return first;
       const { Forecast } = await import("../../math/linear/theory/noisy/search.js");
       this.forecast = await withPauses(Forecast.of(problem, procedure, steps), signal);
       const time = this.forecast && (await withPauses(this.forecast.time(procedure), signal));
-      return { procedure, curve: this.forecast?.curve, seconds: time && time / 1e9 };
+      return { ...first, curve: this.forecast?.curve, seconds: time && time / 1e9 };
     }
     throw this.refusal;
   }
@@ -86,6 +89,17 @@ export class Judge {
       values.push(curves ? this.logOf(curves) : Infinity);
     }
     return values;
+  }
+
+  /** What `predicted` takes for a candidate, by the clock. The first turns are slower, while the code is compiled. */
+  *secondsFor(candidate: MethodObject): Pausable<number> {
+    let least = Infinity;
+    for (let turn = 0; turn < TIMED_TURNS; turn++) {
+      const began = performance.now();
+      yield* this.predicted([candidate]);
+      least = Math.min(least, performance.now() - began);
+    }
+    return least / 1000;
   }
 
   /**

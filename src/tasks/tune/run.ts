@@ -25,7 +25,7 @@ import type { Ranges } from "./ranges.js";
 import { methodAt, pointOf, refuseIdleNames, valueAlong } from "./ranges.js";
 import type { TuneResult } from "./result.js";
 import { Sampler } from "./sampled.js";
-import { SEARCHES, type Searched, searched } from "./search.js";
+import { candidatesIn, SEARCHES, type Searched, searched } from "./search.js";
 import type { CheckedTuneSpec, TuneSpec } from "./spec.js";
 import { tuneSchema, USUAL_INSTANCES } from "./spec.js";
 import { tuneWarnings } from "./warnings.js";
@@ -50,6 +50,12 @@ export async function tune(input: TuneSpec, options: Options, reading: Reading):
   const { search, instances } = effortOf(spec, problem, basis);
   const sides = withInstances(whole, instances);
   const sampler = new Sampler(spec, sides.training, options, procedure.kind === "written" ? 2 : undefined);
+  if (options.onForecast) {
+    const each = curve
+      ? withPauses(judge.secondsFor(basis.candidate), options.signal)
+      : sampler.secondsFor(basis.candidate);
+    options.onForecast(candidatesIn(search, dimension) * (await each));
+  }
 
   // Progress counts the grid as half, and the rounds and the validation as the rest.
   let done = search.rounds * dimension;

@@ -4,6 +4,7 @@ import { LIMITS } from "../../base/limits.js";
 import { type Pausable, withPauses } from "../../base/pause.js";
 import { check } from "../../base/spec/check.js";
 import type { MethodObject } from "../../math/linear/methods/index.js";
+import { secondsFor } from "../../runtime/forecast.js";
 import type { Options } from "../../runtime/options.js";
 import { Supervisor } from "../../runtime/supervisor.js";
 import { type Plan, planFor } from "../estimate/plan.js";
@@ -31,11 +32,17 @@ export class Sampler {
     this.supervisor = new Supervisor({ ...options, audit: false }, FEWEST_BATCHES * side.instances);
   }
 
+  /** Roughly the seconds that a candidate takes. */
+  async secondsFor(candidate: MethodObject): Promise<number> {
+    const { job } = await withPauses(this.planned([candidate]), this.options.signal);
+    return secondsFor(job, this.side.instances, this.options);
+  }
+
   /** Every batch has the same seed, and so the same instances. Infinity where the method refuses a candidate's values. */
   async values(candidates: MethodObject[], judge: Judge): Promise<number[]> {
     const { spec, supervisor } = this;
     const { steps, statistic, y } = spec;
-    const options = { ...this.options, onProgress: undefined };
+    const options = { ...this.options, onProgress: undefined, onForecast: undefined };
     const allowed: number[] = [];
     for (const [index, candidate] of candidates.entries())
       if (await withPauses(judge.compiled(candidate), options.signal)) allowed.push(index);

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { estimate, InputError, replay, solve } from "../../../src/index.js";
-import { asObject, SUMMARIES } from "../../../src/math/linear/methods/index.js";
-import { asRule } from "../../../src/math/linear/methods/printed.js";
+import { asObject } from "../../../src/math/linear/methods/index.js";
+import { printedRule } from "../../../src/math/linear/methods/printed.js";
 import { productsOf } from "../../../src/math/linear/procedure.js";
+import { listMethods } from "../../../src/tasks/catalogue.js";
 import { planEstimate } from "../../../src/tasks/estimate/plan.js";
 import { randomRule } from "../../conformance/random-rules.js";
 
@@ -31,10 +32,12 @@ describe("a built-in method, typed as a rule", () => {
     [disk, ["finite-size", "alternating", "rule", "fitted", "conjugate-gradient", "gmres"]],
     [ellipse, ["finite-size", "alternating", "rule", "fitted", "conjugate-gradient", "gmres"]],
   ])("has the built-in's curves, cost and kernel on %j", async (problem, others) => {
-    const names = SUMMARIES.map(({ name }) => name).filter((name) => ![...others, "sgd"].includes(name));
+    const names = listMethods()
+      .map(({ name }) => name)
+      .filter((name) => ![...others, "sgd"].includes(name));
     const builtIn = await planEstimate({ problem, methods: names, steps: 12 });
     const context = { problem: builtIn.problem, steps: 12, field: "" };
-    const typed = JSON.parse(JSON.stringify(names.map((name) => asRule(asObject(name), context))));
+    const typed = JSON.parse(JSON.stringify(names.map((name) => printedRule(asObject(name), context))));
     const { job } = await planEstimate({ problem, methods: typed, steps: 12 });
     expect(job.methods).toEqual(builtIn.job.methods);
   });

@@ -2,6 +2,6 @@
 import { aimingAt, defineMethod, tuning } from "./method.js";
 
 export const averageCase = defineMethod(
-  { name: "average-case", summary: "optimal on average for the limit law", parameters: tuning },
+  { name: "average-case", summary: "optimal on average for infinitely large matrices", parameters: tuning },
   aimingAt("optimal"),
 );

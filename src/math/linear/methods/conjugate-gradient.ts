@@ -4,7 +4,7 @@ import { assume, defineAdaptive, refusedBatch } from "./method.js";
 export const conjugateGradient = defineAdaptive(
   {
     name: "conjugate-gradient",
-    summary: "adapts to each instance; on the Hamiltonian unless A is positive",
+    summary: "adapts to each instance; descends on ½‖F‖² unless A is positive",
     parameters: { batch: refusedBatch("conjugate-gradient") },
   },
   (_, { problem }) => ({

@@ -1,4 +1,4 @@
-/** x ← x − step·F(x). On a game this is descent–ascent, which spirals outwards at any step size. */
+/** x ← gradient descent: x − step·F(x). On a game this is descent–ascent, which spirals outwards at any step size. */
 import { descent } from "../rules/rule.js";
 import { assume, defineMethod, stepSize, tuning } from "./method.js";
 

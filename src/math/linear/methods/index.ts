@@ -104,7 +104,4 @@ export function numericParameters({ name }: MethodObject): string[] {
   );
 }
 
-export const SUMMARIES = METHODS.map(({ schema }) => ({
-  name: schema.shape.name.value,
-  summary: schema.description as string,
-}));
+export const METHOD_SCHEMAS = METHODS.map(({ schema }) => schema);

@@ -9,7 +9,7 @@ import { assume, coefficient, defineMethod, stepSize, tuning } from "./method.js
 export const nesterov = defineMethod(
   {
     name: "nesterov",
-    summary: "accelerated gradient",
+    summary: "momentum, with the gradient taken at the point ahead",
     parameters: { step: stepSize, momentum: coefficient.optional(), ...tuning },
   },
   (spec, context) => {

@@ -6,7 +6,11 @@ import { constantMomentum } from "../rules/rule.js";
 import { assume, defineMethod, stepSize, tuning } from "./method.js";
 
 export const polyak = defineMethod(
-  { name: "polyak", summary: "heavy ball", parameters: { step: stepSize, momentum: z.number().optional(), ...tuning } },
+  {
+    name: "polyak",
+    summary: "the heavy ball: a constant step and momentum",
+    parameters: { step: stepSize, momentum: z.number().optional(), ...tuning },
+  },
   (spec, { problem }) => {
     const { real } = assume(spec, problem);
     const tuned = heavyBall(real);

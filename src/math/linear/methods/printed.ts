@@ -4,8 +4,10 @@ import type { MethodObject } from "./index.js";
 import { tuneMethod } from "./index.js";
 import type { Context } from "./method.js";
 
+export type TypedRule = MethodObject & { name: "rule" };
+
 /** Nothing for a method that is no rule: it adapts to each instance, or keeps every past move. */
-export function asRule(spec: MethodObject, context: Context): (MethodObject & { name: "rule" }) | undefined {
+export function printedRule(spec: MethodObject, context: Context): TypedRule | undefined {
   const tuned = tuneMethod(spec, context);
   if ("adaptive" in tuned || "fullMemory" in tuned.recipe) return undefined;
   const { parameters, start, update, output, computed } = tuned.recipe;

@@ -7,8 +7,7 @@ import { aimingAt, defineMethod, tuning } from "./method.js";
 export const worstCase = defineMethod(
   {
     name: "worst-case",
-    summary:
-      "best worst case on the law's interval, disk or ellipse; for a list, on two equal intervals or a disk around it",
+    summary: "optimal in the worst case over the region of the eigenvalues",
     parameters: tuning,
   },
   aimingAt("worstCase"),

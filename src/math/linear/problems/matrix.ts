@@ -72,7 +72,7 @@ async function readAll({ files = [], matrices = [] }: MatrixSpec, reading: Readi
     await pauseIfDue(reading.signal);
   }
   for (const file of files) {
-    const loaded = await reading.matrices(file);
+    const loaded = await reading.matrices(file, true);
     for (const [index, given] of loaded.matrices.entries())
       add(loaded.matrices.length > 1 ? `${file}, matrix ${index + 1}` : file, given);
   }

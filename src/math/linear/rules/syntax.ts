@@ -111,15 +111,10 @@ function linesOf(update: string | string[], field: string): Place[] {
       field,
       `a rule may have ${formatCount(LIMITS.formulaLength)} characters, got ${formatCount(length)}`,
     );
-  const lines = [update]
-    .flat()
-    .flatMap((text) =>
-      text
-        .replace(/#.*/g, "")
-        .replace(/;\s*$/, "")
-        .split(/;?[ \t]*(?:\r\n?|\n)|;/),
-    )
-    .map((text, index) => ({ field, line: index + 1, text: text.trim() }))
+  const written = [update].flat().flatMap((text) => text.replace(/#.*/g, "").split(/\r\n?|\n/));
+  // In a single line, as on the command line, each assignment counts as one.
+  const lines = (typeof update === "string" && written.length === 1 ? written[0].split(";") : written)
+    .flatMap((line, index) => line.split(";").map((text) => ({ field, line: index + 1, text: text.trim() })))
     .filter(({ text }) => text);
   if (lines.length === 0) throw new InputError(field, "is empty; expected assignments, as in x = x - F(x)/L");
   if (lines.length > LIMITS.ruleLines) refuse(lines[LIMITS.ruleLines], `a rule may have ${LIMITS.ruleLines} lines`);

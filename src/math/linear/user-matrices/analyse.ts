@@ -1,8 +1,7 @@
 /** What the back ends need of one of the user's matrices: its spectrum, or itself in coordinates without its kernel. */
 import { InputError } from "../../../base/errors.js";
-import { formatCount } from "../../../base/format.js";
 import { LIMITS } from "../../../base/limits.js";
-import { type DenseMatrix, type Matrix, toDense } from "../../../base/matrix.js";
+import { type DenseMatrix, type Matrix, refuseLargeForProblem, toDense } from "../../../base/matrix.js";
 import { withPauses } from "../../../base/pause.js";
 import { decompose, product, transpose } from "../../algebra/index.js";
 import { rowByRow } from "../space.js";
@@ -21,6 +20,9 @@ export interface Analysed {
   signal?: AbortSignal;
 }
 
+/** A `File` gives the same matrices to every run, so a page that reruns it pays for their singular values once. */
+const decomposed = new WeakMap<Matrix, Float64Array>();
+
 export async function analyse(given: Matrix, role: Role, field: string, signal?: AbortSignal): Promise<Analysed> {
   const { rows, cols } = given;
   if (role === "operator" && rows !== cols) {
@@ -29,13 +31,7 @@ export async function analyse(given: Matrix, role: Role, field: string, signal?:
       `an operator must be square, got ${rows} × ${cols}; take it as bilinear or least-squares`,
     );
   }
-  if (rows * cols > LIMITS.denseEntries || Math.min(rows, cols) > LIMITS.userSide) {
-    const limits = `${formatCount(LIMITS.denseEntries)} entries, zeros included, and ${formatCount(LIMITS.userSide)} on its smaller side`;
-    throw new InputError(
-      field,
-      `a matrix to average over may have ${limits}; got ${formatCount(rows)} × ${formatCount(cols)}`,
-    );
-  }
+  refuseLargeForProblem(given, field);
   const matrix = toDense(given);
   const largest = largestOf(matrix.values);
   if (largest === 0) throw new InputError(field, "the matrix is zero, so every point is a solution");
@@ -44,7 +40,8 @@ export async function analyse(given: Matrix, role: Role, field: string, signal?:
     throw new InputError(field, `the largest entry must be within a factor of ${reach} of 1, got ${largest}`);
   }
   const scaled = rowByRow(rows, (i) => rowOf(matrix, i).map((value) => value / largest));
-  const found = await withPauses(singularValues(await withPauses(scaled, signal)), signal);
+  const found = decomposed.get(given) ?? (await withPauses(singularValues(await withPauses(scaled, signal)), signal));
+  decomposed.set(given, found);
   const values = found.map((value) => value * largest);
   // NumPy's rule for the rank.
   const rounding = Math.max(rows, cols) * 2 ** -52;
