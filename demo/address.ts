@@ -1,9 +1,9 @@
 /** The job in the page's address: `#spec=<URL-encoded JSON>&backend=<name>`. */
-import { LINEAR } from "./examples.js";
-import { type Job, parseSpec } from "./job.js";
+import { RACE } from "./examples.js";
+import { type Linked, parseSpec } from "./job.js";
 
 /** Throws if the link is damaged. */
-export function jobIn(hash: string): Job {
+export function jobIn(hash: string): Linked {
   const parts = hash.replace(/^#/, "").split(/&(?=\w+=)/);
   function part(key: string): string | undefined {
     const found = parts.find((each) => each.startsWith(`${key}=`));
@@ -13,12 +13,12 @@ export function jobIn(hash: string): Job {
   }
   const spec = part("spec");
   return {
-    spec: spec === undefined ? LINEAR : parseSpec(spec),
-    backend: (part("backend") ?? "auto") as Job["backend"],
+    spec: spec === undefined ? RACE : parseSpec(spec),
+    backend: (part("backend") ?? "auto") as Linked["backend"],
   };
 }
 
-export function hashOf({ spec, backend }: Job): string {
+export function hashOf({ spec, backend }: Linked): string {
   const named = backend === "auto" ? "" : `&backend=${encodeURIComponent(backend)}`;
   return `#spec=${encodeURIComponent(JSON.stringify(spec))}${named}`;
 }

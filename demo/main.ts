@@ -1,76 +1,117 @@
 /** Ties the address, the controls and the run together. The job is the page's only state. */
-import { hashOf, jobIn } from "./address.js";
-import { isOnline, Panel } from "./controls/panel.js";
+import type { TaskResult } from "avgcase";
+import { jobIn } from "./address.js";
+import { Attempt } from "./attempt.js";
+import type { Editor } from "./controls/control.js";
+import { Panel } from "./controls/panel.js";
 import { byId } from "./dom.js";
-import { GAME, LINEAR } from "./examples.js";
-import { type Draft, failureOf, type Job } from "./job.js";
+import { RACE } from "./examples.js";
+import { type Draft, type Failure, failureOf, type Job, taskOf } from "./job.js";
 import { offerJob } from "./output/exports.js";
 import { Session } from "./session.js";
+import { Trail } from "./trail.js";
+import { Views } from "./views.js";
 
 /** A run starts once the hand has rested for this long. */
 const REST_MILLISECONDS = 150;
+const FIRST: Job = { spec: RACE, backend: "auto", source: "link" };
 
-let job: Job = { spec: LINEAR, backend: "auto" };
+let attempt = new Attempt(FIRST);
 let filled: Draft = {};
 let rest: number | undefined;
-/** Each view comes back as it was left. */
-const views: Record<string, Draft> = { linear: LINEAR, online: GAME };
+const [session, trail, views] = [new Session(), new Trail(), new Views()];
 
-const panel = new Panel({ job: (): Job => job, filled: (): Draft => filled, change });
-const session = new Session({
-  files: (): File[] => panel.file.files(),
-  result(result): void {
-    filled = { ...("points" in result ? result.points[0].result : result).spec };
-    panel.refresh();
+const running = (): Job => ({ ...attempt.job, spec: attempt.spec });
+
+const editor: Editor = {
+  attempt: () => attempt,
+  filled: () => filled,
+  jobOf: (task) => views.jobOf(task, attempt.job),
+  change(job, gesture): void {
+    trail.record(job, gesture);
+    show(job);
+    rest = window.setTimeout(run, REST_MILLISECONDS);
   },
-  failure: (failure): void => panel.showFailure(failure),
-});
+  refuse(message): void {
+    interrupt();
+    session.fail(message);
+  },
+  tune(spec, place, answer): void {
+    interrupt();
+    panel.clearErrors();
+    const failure = ({ field, reason }: Failure): void => fail({ field: field?.replace(/^method\b/, place), reason });
+    session.tune(attempt.job, spec, { answer, failure });
+  },
+};
+const panel = new Panel(editor);
 
-function show(next: Job): void {
+function show(job: Job): void {
   window.clearTimeout(rest);
-  if (next.spec.task !== job.spec.task) filled = {};
-  job = next;
-  const shown = isOnline(job.spec) ? "online" : "linear";
-  views[shown] = job.spec;
-  for (const [name, spec] of Object.entries(views)) {
-    const link = byId<HTMLAnchorElement>(`view-${name}`);
-    link.href = hashOf({ ...job, spec });
-    link.ariaCurrent = name === shown ? "page" : null;
-  }
-  panel.refresh();
+  if (taskOf(job.spec) !== taskOf(attempt.job.spec)) filled = {};
+  attempt = new Attempt(job);
+  views.show(job, editor.change);
   panel.clearErrors();
-  offerJob(job);
-  session.expect(job);
+  showAttempt();
+  session.results.reserveColours(job.spec);
+  session.expect(running());
 }
 
-function change(next: Job): void {
-  show(next);
-  rest = window.setTimeout(() => {
-    history.replaceState(null, "", hashOf(job));
-    session.runOrAsk(job);
-  }, REST_MILLISECONDS);
+function showAttempt(): void {
+  panel.refresh();
+  offerJob(running());
+}
+
+function run(): void {
+  window.clearTimeout(rest);
+  // The first view keeps its short address.
+  if (location.hash) trail.showAddress(running());
+  session.run(running(), {
+    answer(result: TaskResult): void {
+      filled = { ...("points" in result ? result.points[0].result : result).spec };
+      panel.refresh();
+    },
+    failure(given): void {
+      const failure = attempt.located(given);
+      if (attempt.excuse(failure)) {
+        showAttempt();
+        run();
+      } else fail(failure);
+    },
+  });
+}
+
+function interrupt(): void {
+  window.clearTimeout(rest);
+  if (session.status.state === "running") session.stop();
+}
+
+function fail(failure: Failure): void {
+  session.fail(panel.showFailure(failure));
 }
 
 function openAddress(): void {
-  session.clear();
   filled = {};
-  // A field with the focus keeps what is being typed in it, but must follow a new address.
-  if (document.activeElement?.matches("input, textarea")) (document.activeElement as HTMLElement).blur();
+  session.results.clear();
   try {
-    show(jobIn(location.hash));
-    session.runOrAsk(job);
+    show(trail.arrive() ?? { ...jobIn(location.hash), source: "link", upload: attempt.job.upload });
+    run();
   } catch (error) {
-    show({ spec: LINEAR, backend: "auto" });
-    session.refuse({ reason: `The spec in this link cannot be read: ${failureOf(error).reason}` });
+    show(FIRST);
+    session.results.clear();
+    session.fail(`The spec in this link cannot be read: ${failureOf(error).reason}`);
   }
 }
 
 byId("action").onclick = (): void => {
-  window.clearTimeout(rest);
-  history.replaceState(null, "", hashOf(job));
   panel.clearErrors();
-  if (session.isRunning) session.stop();
-  else session.run(job);
+  if (session.status.state === "running") interrupt();
+  else if (!session.consent()) run();
 };
-window.onhashchange = openAddress;
+byId("bench").onclick = async (): Promise<void> => {
+  // Other work would spoil the timing.
+  interrupt();
+  session.results.halt();
+  (await import("./output/bench.js")).showBench();
+};
+window.onpopstate = openAddress;
 openAddress();

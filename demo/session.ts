@@ -1,7 +1,6 @@
-/** Runs the page's job: one at a time, and a large one only after asking. */
-import type { TaskResult } from "avgcase";
-import { secondsFor } from "./cost.js";
-import type { Failure, Job } from "./job.js";
+/** Runs the page's work: one piece at a time, and a large one only after asking. */
+import type { TaskResult, TuneResult } from "avgcase";
+import type { Draft, Failure, Job } from "./job.js";
 import { Results } from "./output/results.js";
 import { Status } from "./output/status.js";
 import { Runner } from "./work/runner.js";
@@ -10,89 +9,107 @@ const UNASKED_SECONDS = 60;
 /** The wait after drawing a partial result is this many times what it took, which leaves the page free for the user. */
 const DRAWING_SPACING = 5;
 
-export interface Observer {
-  files(): File[];
-  result(result: TaskResult): void;
+interface Work {
+  job: Job;
+  /** The library has accepted it. */
+  begin?(): void;
+  partial?(result: TaskResult): void;
+  answer(result: TaskResult): void;
   failure(failure: Failure): void;
 }
 
 export class Session {
+  readonly status = new Status();
+  readonly results = new Results();
   private readonly runner = new Runner();
-  private readonly status = new Status();
-  private readonly results = new Results();
+  /** The work that waits for consent. */
+  private asking?: Work;
+  /** It may be later than the one on show. */
+  private partial?: { result: TaskResult; job: Job };
 
-  constructor(private readonly observer: Observer) {}
-
-  /** Cancels the run before. The job itself waits for `run`. */
+  /** Cancels the work before. The job itself waits for `run`. */
   expect(job: Job): void {
     this.runner.cancel();
+    this.asking = this.partial = undefined;
     this.status.start(job);
-    this.results.outdate(job.spec);
+    this.results.outdate(job);
   }
 
-  runOrAsk(job: Job): void {
-    const seconds = secondsFor(job.spec);
-    if (seconds > UNASKED_SECONDS) {
-      this.results.clear();
-      this.status.ask(seconds);
-    } else this.run(job);
-  }
-
-  get isRunning(): boolean {
-    return this.status.state === "running";
-  }
-
-  run(job: Job): void {
-    this.expect(job);
-    const files = this.observer.files();
-    let hasBegun = false;
+  run(job: Job, observer: Pick<Work, "answer" | "failure">): void {
     let due = 0;
-    const show = (result: TaskResult): void => {
-      const began = performance.now();
-      this.results.show(result);
-      this.observer.result(result);
-      due = performance.now() + DRAWING_SPACING * (performance.now() - began);
-    };
-    // Only once the library has accepted the problem.
-    const begin = (): void => {
-      if (!hasBegun) this.results.begin(job.spec, files);
-      hasBegun = true;
-    };
+    this.expect(job);
+    this.perform(UNASKED_SECONDS, {
+      job,
+      begin: () => this.results.begin(job),
+      partial: (result) => {
+        this.partial = { result, job };
+        const began = performance.now();
+        if (began < due) return;
+        this.results.show(result, job);
+        due = performance.now() + DRAWING_SPACING * (performance.now() - began);
+      },
+      answer: (result) => {
+        this.results.show(result, job);
+        observer.answer(result);
+        this.status.finish(result);
+      },
+      failure: observer.failure,
+    });
+  }
+
+  /** The race stays on show meanwhile. */
+  tune(job: Job, spec: Draft, observer: { answer(result: TuneResult): void; failure: Work["failure"] }): void {
+    this.partial = undefined;
+    const answer = (result: TaskResult): void => observer.answer(result as TuneResult);
+    this.perform(UNASKED_SECONDS, { job: { ...job, spec }, answer, failure: observer.failure });
+  }
+
+  /** @returns Whether there was work that waited for it. */
+  consent(): boolean {
+    const { asking } = this;
+    if (asking) this.perform(Infinity, asking);
+    return !!asking;
+  }
+
+  /** The status, the figure and the warnings are then all of one result. */
+  stop(): void {
+    const { partial } = this;
+    this.runner.cancel();
+    if (partial) this.results.show(partial.result, partial.job, true);
+    this.results.halt();
+    this.status.stop(partial?.result);
+  }
+
+  fail(message: string): void {
+    this.runner.cancel();
+    this.asking = undefined;
+    this.status.fail(message);
+  }
+
+  private perform(affordable: number, work: Work): void {
+    const { spec, backend, upload } = work.job;
+    this.asking = undefined;
+    this.status.start(work.job);
     this.runner.start(
-      { type: "run", job, files },
+      { type: "run", spec, backend, upload, affordable },
       {
         update: (update) => {
-          begin();
+          work.begin?.();
           if (update.type === "progress") this.status.advance(update.progress);
-          else if (performance.now() >= due) show(update.result);
+          else work.partial?.(update.result);
         },
-        answer: (result) => {
-          begin();
-          show(result);
-          this.status.finish(result);
+        answer: (answer) => {
+          if ("wouldTake" in answer) {
+            this.asking = work;
+            this.results.halt();
+            this.status.ask(answer.wouldTake);
+            return;
+          }
+          work.begin?.();
+          work.answer(answer);
         },
-        failure: (failure) => {
-          this.status.fail(failure);
-          this.observer.failure(failure);
-        },
+        failure: work.failure,
       },
     );
-  }
-
-  stop(): void {
-    this.runner.cancel();
-    this.results.halt();
-    this.status.stop();
-  }
-
-  clear(): void {
-    this.results.clear();
-  }
-
-  /** There is no job to run. */
-  refuse(failure: Failure): void {
-    this.runner.cancel();
-    this.results.clear();
-    this.status.fail(failure);
   }
 }

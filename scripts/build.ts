@@ -90,7 +90,7 @@ async function buildCode(): Promise<void> {
     build({
       ...script,
       entryPoints: { "worker-fused": worker, "worker-direct-fused": direct },
-      plugins: [fusedKernels],
+      plugins: [fusedKernels, ...(BUNDLE.plugins ?? [])],
     }),
   ]);
   // Entry points share their chunks, so that there is one InputError and one pool of workers.

@@ -22,11 +22,28 @@ const rawText: Plugin = {
   },
 };
 
+/** `import bytes from "./kernels.wasm"`, with a letter for each half of a byte. Gzip makes that a seventh smaller than base64. */
+const wasmBytes: Plugin = {
+  name: "wasm-bytes",
+  setup(build): void {
+    build.onLoad({ filter: /\.wasm$/ }, async ({ path }) => {
+      const letters = Array.from(await readFile(path), (byte) =>
+        String.fromCharCode(64 + (byte >> 4), 64 + (byte & 15)),
+      );
+      const contents = `
+        const text = ${JSON.stringify(letters.join(""))};
+        const bytes = new Uint8Array(text.length / 2);
+        for (let at = 0; at < bytes.length; at++) bytes[at] = (text.charCodeAt(2 * at) << 4) | (text.charCodeAt(2 * at + 1) & 15);
+        export default bytes;`;
+      return { contents };
+    });
+  },
+};
+
 export const BUNDLE: BuildOptions = {
   bundle: true,
   format: "esm",
   target: "es2022",
-  loader: { ".wasm": "binary" },
-  plugins: [rawText],
+  plugins: [rawText, wasmBytes],
   logLevel: "warning",
 };

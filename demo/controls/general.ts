@@ -1,39 +1,80 @@
 /** The controls that every task has. */
 import { element } from "../dom.js";
-import { failureOf, type Job, parseSpec } from "../job.js";
+import type { Example } from "../examples.js";
+import { type Draft, failureOf, type Job, parseSpec, textOf } from "../job.js";
 import { prettyJson } from "../output/recipes.js";
+import { BACKENDS } from "../wording.js";
 import { type Control, type Editor, labelled } from "./control.js";
-import { showChoice } from "./inputs.js";
+import { sameAsText, showChoice } from "./inputs.js";
+import { codeField } from "./text.js";
 
-const BACKENDS: Record<Job["backend"], string> = {
-  auto: "The GPU, or else the CPU",
-  webgpu: "WebGPU",
-  cpu: "CPU workers",
-  reference: "The f64 reference (slow)",
-};
+const OWN = "Your own";
 
 export function backendControl(editor: Editor): Control {
   const input = element("select");
-  input.onchange = (): void => editor.change({ ...editor.job(), backend: input.value as Job["backend"] });
-  const refresh = (): void => showChoice(input, BACKENDS, editor.job().backend);
+  const job = (): Job => editor.attempt().job;
+  input.onchange = (): void => editor.change({ ...job(), backend: input.value as Job["backend"] });
+  const refresh = (): undefined => showChoice(input, { auto: "The GPU, or else the CPU", ...BACKENDS }, job().backend);
   return labelled(editor, { label: "Run on", fields: () => ["backend"] }, { input, refresh });
 }
 
-/** The whole spec as text, for all that has no control of its own. */
+/** @param keys A spec that agrees with an example in these is that example. Any other is kept as the visitor's own. */
+export function exampleMenu(editor: Editor, examples: Record<string, Example>, keys: string[]): Control {
+  const input = element("select");
+  const names = Object.keys(examples);
+  const keyOf = (spec: Draft): string => textOf(keys.map((key) => spec[key]));
+  let own: Job | undefined;
+  input.onchange = (): void => {
+    const { job } = editor.attempt();
+    const chosen = input.value === OWN ? own : { spec: examples[input.value].spec, source: "link" as const };
+    editor.change({ ...job, ...chosen, backend: job.backend });
+  };
+  function refresh(hint: HTMLElement): undefined {
+    const { job } = editor.attempt();
+    const name = names.find((each) => keyOf(examples[each].spec) === keyOf(job.spec));
+    if (!name) own = job;
+    hint.textContent = name ? examples[name].note : "";
+    showChoice(input, sameAsText(own ? [...names, OWN] : names), name ?? OWN);
+  }
+  return labelled(editor, { label: "Example" }, { input, refresh });
+}
+
+/** The whole spec as text, for all that has no control of its own. A draft that cannot be read stays until it is dropped. */
 export function specControl(editor: Editor): Control {
-  const input = element("textarea", { rows: 12, autocapitalize: "off" });
-  input.spellcheck = false;
-  function refresh(): void {
-    if (document.activeElement !== input) input.value = prettyJson(editor.job().spec);
+  const input = Object.assign(codeField("textarea"), { rows: 12 });
+  const drop = element("button", { type: "button", hidden: true }, "Drop the draft");
+  /** The spec that the text stands for. */
+  let agreed: string | undefined;
+  let fault = "";
+  function refresh(): undefined {
+    const spec = prettyJson(editor.attempt().spec);
+    if (!fault && spec !== agreed) input.value = agreed = spec;
   }
   const hint = "Any spec runs here: every task, method and field, and sweeps.";
   const control = labelled(editor, { label: "Spec", hint }, { input, refresh });
+  control.element.append(drop);
+  function setFault(text: string): void {
+    fault = text;
+    drop.hidden = !text;
+    control.showError(text);
+  }
   input.oninput = (): void => {
+    let spec: Draft;
     try {
-      editor.change({ ...editor.job(), spec: parseSpec(input.value) });
+      spec = parseSpec(input.value);
     } catch (error) {
-      control.showError(failureOf(error).reason);
+      setFault(`Not applied: ${failureOf(error).reason}`);
+      return;
     }
+    setFault("");
+    agreed = prettyJson(spec);
+    editor.change({ ...editor.attempt().job, spec, source: "editor" }, input);
   };
-  return control;
+  drop.onclick = (): void => {
+    setFault("");
+    agreed = undefined;
+    refresh();
+    input.focus();
+  };
+  return { ...control, showError: (text) => control.showError(fault || text) };
 }

@@ -1,53 +1,121 @@
-/** The methods of `estimate`: the built-in ones, and the user's own momentum. */
-import { OWN_METHOD } from "../examples.js";
-import { type Draft, draftOf, listOf, nameOf } from "../job.js";
-import type { Binding, Control, Editor } from "./control.js";
-import { checklist, namedList, textField, textOf } from "./inputs.js";
+/** The built-in methods of `estimate`, and the settings that they share. */
+import { listMethods } from "avgcase";
+import { type Draft, entryOf, hasRows, listOf, nameOf } from "../job.js";
+import type { About, Binding, Control, Editor } from "./control.js";
+import { checklist, namedList, orNone, slider, tick } from "./inputs.js";
 
-const NAMES = [
-  "average-case",
-  "finite-size",
-  "asymptotic",
-  "worst-case",
-  "polyak",
-  "nesterov",
-  "chebyshev",
-  "gradient",
-  "hamiltonian",
-  "extragradient",
-  "optimistic",
-  "gmres",
-  "conjugate-gradient",
+export const METHODS = listMethods();
+export const METHOD_LIST = namedList("methods", "Methods");
+
+/** Every margin that a warning may advise, up to 2. */
+const MARGINS = [
+  0,
+  ...[0.01, 0.1].flatMap((unit) => [1, 2, 3, 4, 5, 6, 7, 8, 9].map((k) => Number((k * unit).toFixed(2)))),
+  1,
+  2,
 ];
+const BATCHES = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024];
+const USUAL_BATCH = 32;
 
-const METHODS = namedList("methods", "Methods");
+/** Of the visitor's own rule, or −1. */
+export function placeOfRule(methods: unknown): number {
+  return listOf(methods).map(nameOf).indexOf("rule");
+}
 
-const ownIndex = (methods: unknown[]): number => methods.findIndex((method) => nameOf(method) === OWN_METHOD.name);
+function takes(method: unknown, key: string): boolean {
+  return !!METHODS.find(({ name }) => name === nameOf(method))?.parameters.includes(key);
+}
 
-/** A coefficient of the first `momentum` method. That method is there as long as it has one. */
-function coefficient(key: "momentum" | "step", label: string, hint?: string): Binding<string> {
-  const own = (methods: unknown[]): Draft => draftOf(methods[ownIndex(methods)]);
+function firstValue(methods: unknown[], key: string): unknown {
+  return methods.map((method) => entryOf(method)[key]).find((value) => value !== undefined);
+}
+
+/** A method with no parameters is just its name. */
+function withParameter(method: unknown, key: string, value: unknown): unknown {
+  if (!takes(method, key)) return method;
+  const { name, ...rest } = { ...entryOf(method), [key]: value } as Draft;
+  return Object.values(rest).some((each) => each !== undefined) ? { name, ...rest } : name;
+}
+
+const isSgd = (method: unknown): boolean => nameOf(method) === "sgd";
+const batchOf = (methods: unknown[]): number => Number(firstValue(methods, "batch") ?? Number(methods.some(isSgd)));
+const isBatchForAll = (methods: unknown[]): boolean =>
+  !!firstValue(
+    methods.filter((method) => !isSgd(method)),
+    "batch",
+  );
+
+/** A method that joins the race gets the settings that the others share. */
+export function joining(method: unknown, others: unknown[]): unknown {
+  const batch = isSgd(method) ? batchOf(others) || USUAL_BATCH : isBatchForAll(others) ? batchOf(others) : undefined;
+  const shared = { margin: firstValue(others, "margin"), average: firstValue(others, "average"), batch };
+  return Object.entries(shared).reduce((each, [key, value]) => withParameter(each, key, value), method);
+}
+
+function ofMethods<Value>(
+  key: string,
+  about: About,
+  read: (methods: unknown[]) => Value,
+  write: (value: Value, methods: unknown[]) => unknown[],
+): Binding<Value> {
   return {
-    label,
-    hint,
-    fields: ({ methods }) => [`methods[${ownIndex(listOf(methods))}].${key}`],
-    read: ({ methods }) => textOf(own(listOf(methods))[key]),
-    write(text, spec, filled): Draft {
-      const methods = METHODS.read(spec, filled);
-      const at = ownIndex(methods);
-      const base = at < 0 ? { label: OWN_METHOD.label } : own(methods);
-      const method: Draft = { name: OWN_METHOD.name, ...base, [key]: text.trim() ? text : undefined };
-      const kept = method.momentum === undefined && method.step === undefined ? [] : [method];
-      return { ...spec, methods: at < 0 ? [...methods, ...kept] : methods.toSpliced(at, 1, ...kept) };
+    ...about,
+    fields: ({ methods }) => listOf(methods).map((_, at) => `methods[${at}].${key}`),
+    read: (spec, filled) => read(METHOD_LIST.read(spec, filled)),
+    write(value, spec, filled): Draft {
+      const methods = METHOD_LIST.read(spec, filled);
+      // Until a run has said which methods are the default ones, there are none to change.
+      return methods.length > 0 ? { ...spec, methods: write(value, methods) } : spec;
     },
   };
 }
 
+function shared<Value>(key: string, about: About, otherwise: Value): Binding<Value> {
+  return ofMethods(
+    key,
+    about,
+    (methods) => (firstValue(methods, key) ?? otherwise) as Value,
+    (value, methods) => methods.map((method) => withParameter(method, key, value || undefined)),
+  );
+}
+
+/** The first batch brings `sgd` into the race, and it leaves with the last. */
+function withBatch(methods: unknown[], batch: number, isForAll: boolean): unknown[] {
+  const isMissing = !isForAll && !methods.some(isSgd);
+  const racing = !batch
+    ? methods.filter((method) => !isSgd(method))
+    : isMissing
+      ? [...methods, joining("sgd", methods)]
+      : methods;
+  return racing.map((method) => withParameter(method, "batch", ((isForAll || isSgd(method)) && batch) || undefined));
+}
+
 export function methodControls(editor: Editor): Control[] {
-  const hint = "Formulas in the step number t. Each move is momentum times the last, less step times the gradient.";
+  const entries = METHODS.filter(({ name }) => name !== "rule");
+  const hint = "Tunes the methods for a spectrum this much wider, against stray eigenvalues.";
   return [
-    checklist(editor, METHODS, NAMES),
-    textField(editor, coefficient("momentum", "Your momentum"), "none"),
-    textField(editor, coefficient("step", "Your step", hint), "tuned to the problem"),
+    checklist(editor, METHOD_LIST, { entries, rare: ["momentum", "fitted"], added: joining }),
+    slider(editor, shared<number | undefined>("margin", { label: "Margin", hint }, 0), MARGINS, orNone),
+  ];
+}
+
+export function batchControls(editor: Editor): Control[] {
+  const batch = ofMethods<number | undefined>(
+    "batch",
+    { label: "Mini-batch", hint: "The rows that sgd draws for a step.", suits: hasRows },
+    batchOf,
+    (size = 0, methods) => withBatch(methods, size, isBatchForAll(methods)),
+  );
+  const forAll = ofMethods(
+    "batch",
+    { label: "Every method takes that batch", suits: hasRows },
+    isBatchForAll,
+    (isForAll, methods) => withBatch(methods, batchOf(methods) || USUAL_BATCH, isForAll),
+  );
+  const hint = "Measures the mean of all points so far, which cancels noise.";
+  return [
+    slider(editor, batch, BATCHES, orNone),
+    tick(editor, { ...forAll, fields: undefined }),
+    tick(editor, shared("average", { label: "Average the steps", hint }, false)),
   ];
 }

@@ -1,74 +1,93 @@
 /** Shows the controls that suit the job, and puts an error beside the one that it concerns. */
 import { byId, element } from "../dom.js";
-import { type Draft, draftOf, type Failure, taskOf } from "../job.js";
-import { atKey, type Control, type Editor } from "./control.js";
-import { type FileControl, fileControl } from "./file.js";
-import { backendControl, specControl } from "./general.js";
-import { powersOfTwo, slider, textOf } from "./inputs.js";
-import { methodControls } from "./methods.js";
-import { onlineControls } from "./online.js";
-import { kindControl, shapeControls } from "./problem.js";
+import { type Draft, entryOf, type Failure, listOf, taskOf, textOf } from "../job.js";
+import { isWithin, valueAt } from "../paths.js";
+import { inPageWords } from "../wording.js";
+import { type Control, type Editor, specOf } from "./control.js";
+import { specControl } from "./general.js";
+import { groupsFor } from "./layout.js";
 
-const STEPS = [5, 10, 15, 20, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500];
-
-export function isOnline(spec: Draft): boolean {
-  return taskOf(spec) === "regret" || taskOf(spec) === "equilibrium";
+/** A control is made once, and keeps what it holds while it is off the page. */
+interface Slot {
+  control: Control;
+  suits(spec: Draft): boolean;
+  /** Where it goes. */
+  mark: Comment;
 }
 
 export class Panel {
-  readonly file: FileControl;
   private readonly spec: Control;
-  private controls: Control[] = [];
-  private layout?: string;
+  private readonly slots: Slot[] = [];
+  private task?: string;
 
   constructor(private readonly editor: Editor) {
-    this.file = fileControl(editor);
     this.spec = specControl(editor);
     byId("spec").append(this.spec.element);
+    for (const { place, title, note, parts } of groupsFor(editor)) {
+      const slots = parts.flatMap(([suits, controls]) =>
+        controls.map((control) => ({ control, suits, mark: new Comment() })),
+      );
+      const head = [title && element("h2", {}, title), note && element("p", { className: "hint" }, note)].filter(
+        (each) => !!each,
+      );
+      byId(place ?? "controls").append(
+        element("div", { className: "group" }, ...(head as Node[]), ...slots.map(({ mark }) => mark)),
+      );
+      this.slots.push(...slots);
+    }
   }
 
   refresh(): void {
-    const { spec } = this.editor.job();
-    const layout = textOf([taskOf(spec), draftOf(spec.problem).kind]);
-    if (layout !== this.layout) this.rebuild();
-    this.layout = layout;
-    for (const control of this.controls) control.refresh();
+    const spec = specOf(this.editor);
+    if (taskOf(spec) !== this.task) byId("settings").scrollTop = 0;
+    this.task = taskOf(spec);
+    for (const { control, suits, mark } of this.slots) {
+      if (!suits(spec) || !control.suits(spec)) control.element.remove();
+      else if (!control.element.isConnected) mark.after(control.element);
+    }
+    for (const control of [...this.shown, this.spec]) control.refresh();
+    // A task such as `solve` has only the editor.
+    if (this.shown.length === 1) byId<HTMLDetailsElement>("spec").open = true;
   }
 
   clearErrors(): void {
-    for (const control of this.controls) control.showError("");
+    for (const control of [...this.shown, this.spec]) control.showError("");
   }
 
-  /** Later controls are the more particular ones. */
-  showFailure({ field = "backend", reason }: Failure): void {
-    this.controls.findLast((control) => control.owns(field))?.showError(reason);
+  /** @returns The message, with the control's name, for the status. */
+  showFailure({ field, reason }: Failure): string {
+    const isTyped = field !== undefined && this.editor.attempt().job.source === "editor";
+    const owner = isTyped ? undefined : this.ownerOf(field ?? "backend");
+    if (!owner) {
+      byId<HTMLDetailsElement>("spec").open = true;
+      this.spec.showError(`${field}: ${reason}`);
+      return `In the spec, ${field}: ${reason}`;
+    }
+    const text = [...this.subjectsOf(field, owner.field), inPageWords(reason)].join(": ");
+    owner.control.showError(text);
+    return field === undefined ? text : `${owner.control.label}: ${text}`;
   }
 
-  private rebuild(): void {
-    const root = byId("controls");
-    const inputs = (): HTMLElement[] => Array.from(root.querySelectorAll<HTMLElement>("input, select"));
-    const focused = inputs().indexOf(document.activeElement as HTMLElement);
-    const groups = isOnline(this.editor.job().spec) ? onlineControls(this.editor) : this.linearControls();
-    groups.at(-1)?.push(backendControl(this.editor));
-    const shown = groups.filter((group) => group.length > 0);
-    root.replaceChildren(
-      ...shown.map((group) => element("div", { className: "group" }, ...group.map((control) => control.element))),
-    );
-    this.controls = [...groups.flat(), this.spec];
-    inputs()[focused]?.focus();
+  private get shown(): Control[] {
+    return this.slots.map(({ control }) => control).filter(({ element }) => element.isConnected);
   }
 
-  private linearControls(): Control[][] {
-    const { editor } = this;
-    const task = taskOf(editor.job().spec);
-    if (task !== "estimate" && task !== "fit" && task !== "spectrum") return [[]];
-    return [
-      [kindControl(editor), ...shapeControls(editor), this.file],
-      task === "estimate" ? methodControls(editor) : [],
-      [
-        slider(editor, atKey<number>("instances", "Instances"), powersOfTwo(4, 22)),
-        ...(task === "spectrum" ? [] : [slider(editor, atKey<number>("steps", "Steps"), STEPS)]),
-      ],
-    ];
+  /** The control with the nearest field around this one, or else the first with one inside it. */
+  private ownerOf(field: string): { control: Control; field: string } | undefined {
+    const all = this.shown.flatMap((control) => control.fields().map((own) => ({ control, field: own })));
+    const around = all.filter((owner) => isWithin(field, owner.field)).sort((a, b) => b.field.length - a.field.length);
+    return around[0] ?? all.find((owner) => isWithin(owner.field, field));
+  }
+
+  /** What the control's name leaves open: which of its methods, parameters or files it is. */
+  private subjectsOf(field = "backend", owned: string): string[] {
+    const spec = specOf(this.editor);
+    if (listOf(valueAt(spec, "problem.files")).includes(owned)) return [field];
+    const [, entry, rest] = /^((?:methods|learners)\[\d+\])?(.*)/.exec(field) ?? [];
+    const names =
+      (entry && owned.length < entry.length ? rest : field.slice(owned.length)).match(/(?<=\.)[^.[]+/g) ?? [];
+    if (!entry || owned.length >= entry.length) return names;
+    const { label, name } = entryOf(valueAt(spec, entry));
+    return [textOf(label ?? name), ...names];
   }
 }

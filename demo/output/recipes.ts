@@ -1,5 +1,8 @@
 /** The page's job as a command line and as code. */
-import { isDraft, type Job } from "../job.js";
+import { isDraft, type Linked } from "../job.js";
+
+/** The file beside the page that holds the package. `scripts/demo.ts` sets it. */
+declare const PACKAGE_FILE: string;
 
 const LINE = 48;
 
@@ -25,14 +28,25 @@ function itemsOf(value: object, write: (item: unknown) => string): string[] {
   return given.map(([key, item]) => `${JSON.stringify(key)}: ${write(item)}`);
 }
 
-/** The shell expands nothing under a quoted delimiter, and no line of JSON can be that delimiter. */
-export function commandFor({ spec, backend }: Job): string {
-  // The name comes from the link, like all the rest.
-  const word = /^\w+$/.test(backend) ? backend : `'${backend.replaceAll("'", "'\\''")}'`;
-  return `avgcase run -${backend === "auto" ? "" : ` --backend ${word}`} <<'EOF'\n${prettyJson(spec)}\nEOF`;
+function shellWord(text: string): string {
+  return /^[\w:/.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-export function codeFor({ spec, backend }: Job): string {
+export function installCommand(): string {
+  return `npm install ${shellWord(new URL(PACKAGE_FILE, location.href).href)}`;
+}
+
+/**
+ * The shell expands nothing under a quoted delimiter, and no line of JSON can be that delimiter. Without its flag, npx
+ * would fetch whatever package has this name if ours is not installed.
+ */
+export function commandFor({ spec, backend }: Linked): string {
+  const flag = backend === "auto" ? "" : ` --backend ${shellWord(backend)}`;
+  return `npx --no-install avgcase run -${flag} <<'EOF'\n${prettyJson(spec)}\nEOF`;
+}
+
+export function codeFor({ spec, backend }: Linked): string {
   const options = backend === "auto" ? "" : `, { backend: ${JSON.stringify(backend)} }`;
-  return `import { run } from "avgcase";\n\nconst spec = ${prettyJson(spec)};\nconst result = await run(spec${options});`;
+  const imports = 'import { run } from "avgcase";\nimport { toText } from "avgcase/plot";';
+  return `${imports}\n\nconst spec = ${prettyJson(spec)};\nconst result = await run(spec${options});\nconsole.log(toText(result));`;
 }

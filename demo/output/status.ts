@@ -1,10 +1,9 @@
-/** The line above the figures: what the run is doing, on what, and how fast. */
+/** The line above the figures, which stays in view: what the run is doing, on what, and how fast. */
 import type { BackendName, Progress, TaskResult } from "avgcase";
 import { byId } from "../dom.js";
-import { formatCount, formatDuration, formatNumber } from "../format.js";
-import { type Failure, type Job, taskOf } from "../job.js";
-
-const BACKENDS: Record<BackendName, string> = { webgpu: "WebGPU", cpu: "CPU workers", reference: "f64 reference" };
+import { formatCount, formatDuration, formatRoughly } from "../format.js";
+import { type Linked, taskOf } from "../job.js";
+import { BACKENDS } from "../wording.js";
 
 /** `auto` also takes the CPU for a short job, so that alone does not show that there is no GPU. */
 let hasGpu = false;
@@ -21,55 +20,69 @@ const ACTIONS: Record<State, string> = {
   asking: "Run it anyway",
   stopped: "Run again",
 };
+/** The time that is left is shown once it is measured over this long, and is more than this. */
+const TELLING_SECONDS = 3;
 
 export class Status {
   state: State = "running";
   private readonly root = byId("result");
   private readonly bar = byId<HTMLProgressElement>("progress");
-  private job: Job = { spec: {}, backend: "auto" };
-  private began = 0;
-  /** The instances of a sweep's earlier points, and the latest count within the present one. */
-  private counted = { earlier: 0, point: 0, done: 0 };
+  private job: Linked = { spec: {}, backend: "auto" };
+  /** The first sign of progress. What came before it was preparation, and says nothing of the pace. */
+  private first?: { time: number; share: number };
 
-  start(job: Job): void {
+  start(job: Linked): void {
     this.job = job;
-    this.began = performance.now();
-    this.counted = { earlier: 0, point: 0, done: 0 };
+    this.first = undefined;
     this.forgetBackend();
     this.bar.value = 0;
-    this.enter("running", "Starting…");
+    this.enter("running", this.task === "tune" ? "Tuning…" : "Preparing…");
   }
 
   advance({ done, total, backend, point }: Progress): void {
     const { index, count } = point ?? { index: 1, count: 1 };
-    const { earlier, point: before, done: last } = this.counted;
-    this.counted = { earlier: index === before ? earlier : earlier + last, point: index, done };
-    this.bar.value = (index - 1 + done / total) / count;
+    const [time, share] = [performance.now() / 1000, (index - 1 + done / total) / count];
+    this.first ??= { time, share };
+    this.bar.value = share;
     this.showBackend(backend);
+    // A search cannot know how many rounds it will take.
+    if (this.task === "tune") return;
+    const spent = time - this.first.time;
+    const left = (spent * (1 - share)) / (share - this.first.share);
+    const rest =
+      Math.min(spent, left) > TELLING_SECONDS && left < Infinity ? `, about ${formatDuration(left)} left` : "";
     const where = point ? `Point ${index} of ${count}: ` : "";
-    const rate = this.rate(this.counted.earlier + done, (performance.now() - this.began) / 1000);
-    byId("summary").textContent = `${where}${formatCount(done)} of ${this.count(total)}${rate}`;
+    byId("summary").textContent = `${where}${formatCount(done)} of ${this.count(total)}${rest}`;
   }
 
   finish({ run }: TaskResult): void {
     this.bar.value = 1;
     this.showBackend(run.backend, run.device);
-    const time = `in ${formatNumber(run.seconds, 2)} s`;
-    const work = `${this.count(run.instances)} ${time}${this.rate(run.instances, run.seconds)}`;
-    this.enter("done", taskOf(this.job.spec) === "solve" ? `Finished ${time}` : work);
+    const time = `in ${formatRoughly(run.seconds)} s`;
+    const rate = `${formatRoughly(run.instances / run.seconds)} a second`;
+    const isSample = ["estimate", "regret", "spectrum"].includes(this.task);
+    this.enter("done", isSample ? `${this.count(run.instances)} ${time}, ${rate}` : `Finished ${time}`);
   }
 
-  fail({ field, reason }: Failure): void {
+  fail(message: string): void {
     this.forgetBackend();
-    this.enter("error", "", field ? `${field}: ${reason}` : reason);
+    this.enter("error", "", message);
   }
 
   ask(seconds: number): void {
-    this.enter("asking", `This is a large job: it may take ${formatDuration(seconds)} on a small CPU.`);
+    const what = this.task === "tune" ? "search" : "job";
+    this.forgetBackend();
+    this.enter("asking", `This is a large ${what}: it may take ${formatDuration(seconds)} on this machine's CPU.`);
   }
 
-  stop(): void {
-    this.enter("stopped", `Stopped. ${this.counted.done > 0 ? byId("summary").textContent : ""}`);
+  /** @param shown The result that stays on the page. */
+  stop(shown?: TaskResult): void {
+    const otherwise = this.task === "tune" ? "The rule is as it was." : "There is no result yet.";
+    this.enter("stopped", `Stopped. ${shown ? `The numbers are of ${this.count(shown.run.instances)}.` : otherwise}`);
+  }
+
+  private get task(): string {
+    return taskOf(this.job.spec);
   }
 
   private enter(state: State, summary: string, error = ""): void {
@@ -78,12 +91,12 @@ export class Status {
     byId("failure").textContent = error;
     byId("action").textContent = ACTIONS[state];
     // A screen reader hears how a run ends, and not each count on the way.
-    byId("announcement").textContent = state === "running" ? "" : summary;
+    const verdict = state === "done" ? ` ${byId("verdict").textContent}` : "";
+    byId("announcement").textContent = state === "running" ? "" : summary + verdict;
   }
 
   private showBackend(backend: BackendName, device = ""): void {
-    const task = taskOf(this.job.spec);
-    const isPlain = backend === "cpu" && (task === "solve" || task === "spectrum");
+    const isPlain = backend === "cpu" && ["solve", "spectrum", "certify"].includes(this.task);
     const isFallback = backend === "cpu" && this.job.backend === "auto" && !hasGpu;
     const name = isPlain ? "CPU, in f64" : `${BACKENDS[backend]}${isFallback ? " (no GPU)" : ""}`;
     this.root.dataset.backend = backend;
@@ -96,12 +109,7 @@ export class Status {
   }
 
   private count(count: number): string {
-    const noun = ["regret", "equilibrium"].includes(String(taskOf(this.job.spec))) ? "run" : "instance";
+    const noun = ["regret", "equilibrium"].includes(this.task) ? "run" : "instance";
     return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-  }
-
-  private rate(count: number, seconds: number): string {
-    const rate = count / seconds;
-    return Number.isFinite(rate) ? `, ${rate < 10 ? formatNumber(rate, 2) : formatCount(rate)} a second` : "";
   }
 }

@@ -1,15 +1,21 @@
 /** What the page and its workers say to each other. */
-import type { Progress, TaskResult } from "avgcase";
-import type { Draft, Failure, Job } from "../job.js";
+import type { asRule, BenchResult, Progress, TaskResult } from "avgcase";
+import type { Draft, Failure, Linked, Upload } from "../job.js";
 
 export type Request =
-  /** `files` are those that `problem.files` may name. */
-  { type: "run"; job: Job; files: File[] } | { type: "read"; files: File[] } | { type: "cancel" };
+  /** It does not begin work that would take over `affordable` seconds. */
+  | ({ type: "run"; upload?: Upload; affordable: number } & Linked)
+  | { type: "rule"; method: unknown; spec: Draft; upload?: Upload }
+  | { type: "read"; files: File[] }
+  | { type: "bench" }
+  | { type: "cancel" };
 
 /** A request ends with one of these, or with a failure. */
 export interface Answers {
-  run: TaskResult;
-  read: { problem: Draft; summary: string };
+  run: TaskResult | { wouldTake: number };
+  rule: Awaited<ReturnType<typeof asRule>>;
+  read: { problem: Draft; summary: string; warnings: string[] };
+  bench: BenchResult;
 }
 
 export type Update = { type: "progress"; progress: Progress } | { type: "partial"; result: TaskResult };

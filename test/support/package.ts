@@ -1,8 +1,9 @@
 /** Packs the built package, and installs it outside the checkout. */
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
-import { launch, ROOT } from "./cli.js";
+import { packInto } from "../../scripts/pack.js";
+import { launch } from "./cli.js";
 
 export async function succeed(cwd: string, program: string, ...args: string[]): Promise<string> {
   const { status, stdout, stderr } = await launch(program, args, { cwd });
@@ -12,14 +13,7 @@ export async function succeed(cwd: string, program: string, ...args: string[]): 
 
 /** Gives the path of the tarball. */
 export async function pack(scratch: string): Promise<string> {
-  // npm runs `prepare` even under --ignore-scripts, which would rebuild dist/ under the other tests.
-  const copy = join(scratch, "packed");
-  // The demo's test may be rebuilding demo/dist.
-  const isCopied = (path) => !["node_modules", ".git"].includes(basename(path)) && path !== join(ROOT, "demo");
-  cpSync(ROOT, copy, { recursive: true, filter: isCopied });
-  await succeed(copy, "npm", "pkg", "delete", "scripts.prepare");
-  const [{ filename }] = JSON.parse(await succeed(copy, "npm", "pack", "--ignore-scripts", "--json"));
-  return join(copy, filename);
+  return join(scratch, await packInto(scratch));
 }
 
 export async function installInto(project: string, ...args: string[]): Promise<string> {

@@ -1,6 +1,6 @@
 /** Which method is best on average, how sure that is, and whether another is better on a typical instance. */
 
-import { formatList, formatNumber } from "../../base/format.js";
+import { formatCount, formatList, formatNumber } from "../../base/format.js";
 import { MATERIAL } from "../../runtime/audit/auditor.js";
 import { UNDERFLOW, valueAt } from "../presentation/curve.js";
 import { noWinner } from "../presentation/report.js";
@@ -144,7 +144,8 @@ function onTypical([best, ...rivals]: Standing[], focus: Focus, winners: Standin
 function lowerBy(lower: number, higher: number): string {
   const ratio = higher / lower;
   if (ratio < 1.5) return `${formatNumber(100 * (1 - 1 / ratio), 2)} % lower`;
-  return Number.isFinite(ratio) && lower !== UNDERFLOW ? `${formatNumber(ratio)} times lower` : "far lower";
+  if (!Number.isFinite(ratio) || lower === UNDERFLOW) return "far lower";
+  return `${ratio >= 100 && ratio < 1e6 ? formatCount(Number(ratio.toPrecision(3))) : formatNumber(ratio)} times lower`;
 }
 
 const labelOf = ({ method }: Standing): string => method.label;
