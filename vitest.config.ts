@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-const SLOWEST = ["queue", "conformance", "package", "tails", "demo", "audit", "webgpu"];
+const SLOWEST = ["queue", "conformance", "package", "demo-faults", "tails", "demo-gains", "demo", "audit", "webgpu"];
 
 /** A slow file that starts last leaves the other cores idle, and on a fresh checkout Vitest goes by size alone. */
 class SlowestFirst extends BaseSequencer {

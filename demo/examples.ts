@@ -58,12 +58,12 @@ export const RACES = {
     },
   },
   "A game with noise": {
-    note: "Each method stalls where it adds noise as fast as it removes it.",
+    note: "A method stalls where it takes in noise as fast as it damps it.",
     spec: {
-      problem: { kind: "bilinear", rows: 32, cols: 64, noise: 0.2 },
-      methods: ["extragradient", "anchored-extragradient", "optimistic"],
+      problem: { kind: "bilinear", rows: 64, cols: 128, noise: 0.1 },
+      methods: ["nesterov", "extragradient", "anchored-extragradient"],
       instances: 1024,
-      steps: 200,
+      steps: 80,
     },
   },
 } satisfies Record<string, Example<EstimateSpec>>;

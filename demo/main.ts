@@ -28,7 +28,7 @@ const editor: Editor = {
   filled: () => filled,
   jobOf: (task) => views.jobOf(task, attempt.job),
   change(job, gesture): void {
-    trail.record(job, gesture);
+    trail.record(job, running(), gesture);
     show(job);
     rest = window.setTimeout(run, REST_MILLISECONDS);
   },

@@ -1,6 +1,6 @@
 /** Runs the page's work: one piece at a time, and a large one only after asking. */
 import type { TaskResult, TuneResult } from "avgcase";
-import type { Draft, Failure, Job } from "./job.js";
+import { type Draft, type Failure, type Job, textOf } from "./job.js";
 import { Results } from "./output/results.js";
 import { Status } from "./output/status.js";
 import { Runner } from "./work/runner.js";
@@ -18,12 +18,16 @@ interface Work {
   failure(failure: Failure): void;
 }
 
+const keyOf = ({ spec, backend, upload }: Job): string => textOf([spec, backend, upload?.id]);
+
 export class Session {
   readonly status = new Status();
   readonly results = new Results();
   private readonly runner = new Runner();
   /** The work that waits for consent. */
   private asking?: Work;
+  /** What the visitor has agreed to, and may run again unasked. */
+  private agreed?: string;
   /** It may be later than the one on show. */
   private partial?: { result: TaskResult; job: Job };
 
@@ -38,7 +42,7 @@ export class Session {
   run(job: Job, observer: Pick<Work, "answer" | "failure">): void {
     let due = 0;
     this.expect(job);
-    this.perform(UNASKED_SECONDS, {
+    this.perform({
       job,
       begin: () => this.results.begin(job),
       partial: (result) => {
@@ -61,14 +65,16 @@ export class Session {
   tune(job: Job, spec: Draft, observer: { answer(result: TuneResult): void; failure: Work["failure"] }): void {
     this.partial = undefined;
     const answer = (result: TaskResult): void => observer.answer(result as TuneResult);
-    this.perform(UNASKED_SECONDS, { job: { ...job, spec }, answer, failure: observer.failure });
+    this.perform({ job: { ...job, spec }, answer, failure: observer.failure });
   }
 
   /** @returns Whether there was work that waited for it. */
   consent(): boolean {
     const { asking } = this;
-    if (asking) this.perform(Infinity, asking);
-    return !!asking;
+    if (!asking) return false;
+    this.agreed = keyOf(asking.job);
+    this.perform(asking);
+    return true;
   }
 
   /** The status, the figure and the warnings are then all of one result. */
@@ -86,7 +92,8 @@ export class Session {
     this.status.fail(message);
   }
 
-  private perform(affordable: number, work: Work): void {
+  private perform(work: Work): void {
+    const affordable = keyOf(work.job) === this.agreed ? Infinity : UNASKED_SECONDS;
     const { spec, backend, upload } = work.job;
     this.asking = undefined;
     this.status.start(work.job);

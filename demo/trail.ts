@@ -13,9 +13,15 @@ export class Trail {
     return this.jobs.get(history.state);
   }
 
-  /** @param gesture Changes that share it, such as the letters of one formula, share an entry. */
-  record(job: Job, gesture?: object): void {
-    if (!gesture || gesture !== this.gesture) history.pushState(Math.random(), "", hashOf(job));
+  /**
+   * @param before What the present entry should show, if the visitor has moved on before it ran.
+   * @param gesture Changes that share it, such as the letters of one formula, share an entry.
+   */
+  record(job: Job, before: Linked, gesture?: object): void {
+    if (!gesture || gesture !== this.gesture) {
+      if (this.jobs.has(history.state)) this.showAddress(before);
+      history.pushState(Math.random(), "", hashOf(job));
+    }
     this.gesture = gesture;
     this.jobs.set(history.state, job);
   }

@@ -15,6 +15,9 @@ await build({
   entryNames: "[name]",
   loader: { ".html": "copy", ".svg": "copy" },
   define: { PACKAGE_FILE: JSON.stringify(packageFile) },
+  // Zod otherwise tries whether it may compile code, which Firefox reports as a breach of the page's policy. Calling its
+  // `config` would come too late, since the shared chunks run first.
+  banner: { js: "globalThis.__zod_globalConfig??={jitless:true};" },
   bundle: true,
   splitting: true,
   minify: true,

@@ -39,11 +39,12 @@ function withParameter(method: unknown, key: string, value: unknown): unknown {
 
 const isSgd = (method: unknown): boolean => nameOf(method) === "sgd";
 const batchOf = (methods: unknown[]): number => Number(firstValue(methods, "batch") ?? Number(methods.some(isSgd)));
-const isBatchForAll = (methods: unknown[]): boolean =>
-  !!firstValue(
-    methods.filter((method) => !isSgd(method)),
-    "batch",
-  );
+const hasBatch = (method: unknown): boolean => isSgd(method) || entryOf(method).batch !== undefined;
+
+function isBatchForAll(methods: unknown[]): boolean {
+  const others = methods.filter((method) => takes(method, "batch") && !isSgd(method));
+  return others.length > 0 && others.every(hasBatch);
+}
 
 /** A method that joins the race gets the settings that the others share. */
 export function joining(method: unknown, others: unknown[]): unknown {
@@ -80,14 +81,15 @@ function shared<Value>(key: string, about: About, otherwise: Value): Binding<Val
 }
 
 /** The first batch brings `sgd` into the race, and it leaves with the last. */
-function withBatch(methods: unknown[], batch: number, isForAll: boolean): unknown[] {
-  const isMissing = !isForAll && !methods.some(isSgd);
-  const racing = !batch
-    ? methods.filter((method) => !isSgd(method))
-    : isMissing
-      ? [...methods, joining("sgd", methods)]
-      : methods;
-  return racing.map((method) => withParameter(method, "batch", ((isForAll || isSgd(method)) && batch) || undefined));
+function withBatch(batch: number | undefined, methods: unknown[]): unknown[] {
+  if (!batch) return methods.flatMap((method) => (isSgd(method) ? [] : withParameter(method, "batch", undefined)));
+  const racing = methods.some(hasBatch) ? methods : [...methods, joining("sgd", methods)];
+  return racing.map((method) => (hasBatch(method) ? withParameter(method, "batch", batch) : method));
+}
+
+function withBatchForAll(isForAll: boolean, methods: unknown[]): unknown[] {
+  const batch = batchOf(methods) || USUAL_BATCH;
+  return methods.map((method) => withParameter(method, "batch", isForAll || isSgd(method) ? batch : undefined));
 }
 
 export function methodControls(editor: Editor): Control[] {
@@ -100,22 +102,12 @@ export function methodControls(editor: Editor): Control[] {
 }
 
 export function batchControls(editor: Editor): Control[] {
-  const batch = ofMethods<number | undefined>(
-    "batch",
-    { label: "Mini-batch", hint: "The rows that sgd draws for a step.", suits: hasRows },
-    batchOf,
-    (size = 0, methods) => withBatch(methods, size, isBatchForAll(methods)),
-  );
-  const forAll = ofMethods(
-    "batch",
-    { label: "Every method takes that batch", suits: hasRows },
-    isBatchForAll,
-    (isForAll, methods) => withBatch(methods, batchOf(methods) || USUAL_BATCH, isForAll),
-  );
+  const about = { label: "Mini-batch", hint: "The rows that sgd draws for a step.", suits: hasRows };
+  const forAll = { label: "Every method takes that batch", suits: hasRows };
   const hint = "Measures the mean of all points so far, which cancels noise.";
   return [
-    slider(editor, batch, BATCHES, orNone),
-    tick(editor, { ...forAll, fields: undefined }),
+    slider(editor, ofMethods<number | undefined>("batch", about, batchOf, withBatch), BATCHES, orNone),
+    tick(editor, ofMethods("batch", forAll, isBatchForAll, withBatchForAll)),
     tick(editor, shared("average", { label: "Average the steps", hint }, false)),
   ];
 }

@@ -56,7 +56,7 @@ export class Panel {
 
   /** @returns The message, with the control's name, for the status. */
   showFailure({ field, reason }: Failure): string {
-    const isTyped = field !== undefined && this.editor.attempt().job.source === "editor";
+    const isTyped = (field ?? "backend") !== "backend" && this.editor.attempt().job.source === "editor";
     const owner = isTyped ? undefined : this.ownerOf(field ?? "backend");
     if (!owner) {
       byId<HTMLDetailsElement>("spec").open = true;

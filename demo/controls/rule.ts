@@ -24,14 +24,16 @@ function ownRule(): Binding<Draft> {
   return {
     label: "Your rule",
     fields: fieldsOfRule,
-    read({ methods }): Draft {
-      if (placeOfRule(methods) >= 0) latest = draftOf(listOf(methods)[placeOfRule(methods)]);
+    read(spec, filled): Draft {
+      const methods = METHOD_LIST.read(spec, filled);
+      const at = placeOfRule(methods);
+      latest = draftOf(at < 0 ? joining(latest, methods) : methods[at]);
       return latest;
     },
     write(rule, spec, filled): Draft {
       const methods = METHOD_LIST.read(spec, filled);
       const at = placeOfRule(methods);
-      return { ...spec, methods: at < 0 ? [...methods, joining(rule, methods)] : methods.with(at, rule) };
+      return { ...spec, methods: at < 0 ? [...methods, rule] : methods.with(at, rule) };
     },
   };
 }
