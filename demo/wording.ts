@@ -17,9 +17,8 @@ export const PHRASES: [RegExp, string][] = [
   [/leave tails on auto/, "set Planted instances to automatic"],
   [/tails has no effect/, "Planted instances has no effect"],
   [/set theory to exact/, "tick Exact theory"],
-  [/\bUse backend reference\b/, `Run it on the ${BACKENDS.reference}`],
-  [/\b(use|try) backend "?reference"?/, `run it on the ${BACKENDS.reference}`],
-  [/\bUse backend cpu, which runs/, `Run it on ${BACKENDS.cpu}, which run`],
+  [/\bbackend "?reference\b"?/, "the f64 reference (under Run on)"],
+  [/\bbackend "?cpu\b"?/, "the CPU (under Run on)"],
   [/; tune finds the best parameters/, ", or press Tune"],
   [/use a larger batch, sgd, or tune/, "use a larger batch or sgd, or start Your rule from it and press Tune"],
   [

@@ -8,6 +8,6 @@ export function nameOf(path: string): string {
 export async function readBytes(path: string, _limit: number, _signal: AbortSignal): Promise<Uint8Array> {
   throw new InputError(
     nameOf(path),
-    "a file cannot be read by its path in a browser; pass it in the files option, or pass its numbers",
+    "a file cannot be read by its path in a browser; give it in the files option, or pass the numbers instead",
   );
 }

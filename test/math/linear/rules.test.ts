@@ -215,6 +215,8 @@ describe("a wrong rule", () => {
     [rule("x = x*max(1, t - 3) - F(x)"), /line 1.*t = 5/],
     [rule("x = x - F(x)", { output: "x - x0" }), /output.*origin/],
     [rule("y = x\nx = x - h*F(x)"), /line 2.*unknown name "h"/],
+    [rule("y = x; z = y\nx = x - h*F(x)"), /line 2.*unknown name "h"/],
+    [rule(["y = x; x = y - h*F(x)"]), /line 1.*unknown name "h"/],
     [rule("x = x - v; v = F(x)"), /line 1.*v is read before it is set/],
     [rule("x = x - F(x)*F(x)"), /line 1.*product of vectors/],
     [rule("x = x - 1/F(x)"), /line 1.*linear/],

@@ -8,7 +8,7 @@ import { assume, defineMethod, stepSize, tuning } from "./method.js";
 export const polyak = defineMethod(
   {
     name: "polyak",
-    summary: "the heavy ball: a constant step and momentum",
+    summary: "heavy ball, with a constant step and momentum",
     parameters: { step: stepSize, momentum: z.number().optional(), ...tuning },
   },
   (spec, { problem }) => {
