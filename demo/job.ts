@@ -1,4 +1,4 @@
-import type { Options } from "avgcase";
+import type { Options, TaskResult } from "avgcase";
 
 /** A spec as a link or a field gives it. Only the library judges whether it is valid. */
 export type Draft = Record<string, unknown>;
@@ -74,6 +74,11 @@ export function hasRows({ problem }: Draft): boolean {
 export function uploadInUse({ spec, upload }: Job): Job["upload"] {
   const { matrices, files } = draftOf(spec.problem);
   return upload && textOf(matrices ?? files) === textOf(upload.contents) ? upload : undefined;
+}
+
+/** The spec that ran, with its defaults filled in. Of a sweep, its first point's. */
+export function filledIn(result: TaskResult): Draft {
+  return { ...("points" in result ? result.points[0].result : result).spec };
 }
 
 export function parseSpec(text: string): Draft {

@@ -6,7 +6,7 @@ import type { Editor } from "./controls/control.js";
 import { Panel } from "./controls/panel.js";
 import { byId } from "./dom.js";
 import { RACE } from "./examples.js";
-import { type Draft, type Failure, failureOf, type Job, taskOf } from "./job.js";
+import { type Draft, type Failure, failureOf, filledIn, type Job, taskOf } from "./job.js";
 import { offerJob } from "./output/exports.js";
 import { Session } from "./session.js";
 import { Trail } from "./trail.js";
@@ -67,7 +67,7 @@ function run(): void {
   if (location.hash) trail.showAddress(running());
   session.run(running(), {
     answer(result: TaskResult): void {
-      filled = { ...("points" in result ? result.points[0].result : result).spec };
+      filled = filledIn(result);
       panel.refresh();
     },
     failure(given): void {

@@ -23,18 +23,21 @@ export function exampleMenu(editor: Editor, examples: Record<string, Example>, k
   const input = element("select");
   const names = Object.keys(examples);
   const keyOf = (spec: Draft): string => textOf(keys.map((key) => spec[key]));
-  let own: Job | undefined;
+  /** One for each time that the visitor has left the examples. */
+  const own = new Map<string, Job>();
+  let shown = "";
   input.onchange = (): void => {
     const { job } = editor.attempt();
-    const chosen = input.value === OWN ? own : { spec: examples[input.value].spec, source: "link" as const };
+    const chosen = own.get(input.value) ?? { spec: examples[input.value].spec, source: "link" as const };
     editor.change({ ...job, ...chosen, backend: job.backend });
   };
   function refresh(hint: HTMLElement): undefined {
     const { job } = editor.attempt();
-    const name = names.find((each) => keyOf(examples[each].spec) === keyOf(job.spec));
-    if (!name) own = job;
-    hint.textContent = name ? examples[name].note : "";
-    showChoice(input, sameAsText(own ? [...names, OWN] : names), name ?? OWN);
+    const known = [...Object.entries(examples), ...own].find(([, { spec }]) => keyOf(spec) === keyOf(job.spec));
+    shown = known?.[0] ?? (own.has(shown) ? shown : `${OWN}${own.size > 0 ? ` (${own.size + 1})` : ""}`);
+    if (!names.includes(shown)) own.set(shown, job);
+    hint.textContent = examples[shown]?.note ?? "";
+    showChoice(input, sameAsText([...names, ...own.keys()]), shown);
   }
   return labelled(editor, { label: "Example" }, { input, refresh });
 }

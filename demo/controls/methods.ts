@@ -48,7 +48,8 @@ function isBatchForAll(methods: unknown[]): boolean {
 
 /** A method that joins the race gets the settings that the others share. */
 export function joining(method: unknown, others: unknown[]): unknown {
-  const batch = isSgd(method) ? batchOf(others) || USUAL_BATCH : isBatchForAll(others) ? batchOf(others) : undefined;
+  const isBatched = hasBatch(method) || isBatchForAll(others);
+  const batch = isBatched ? batchOf(others) || (entryOf(method).batch ?? USUAL_BATCH) : undefined;
   const shared = { margin: firstValue(others, "margin"), average: firstValue(others, "average"), batch };
   return Object.entries(shared).reduce((each, [key, value]) => withParameter(each, key, value), method);
 }

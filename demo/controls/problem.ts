@@ -1,8 +1,8 @@
 /** The controls of a linear problem: its kind, its size, and its ratio or conditioning. */
 import { PROBLEMS } from "../examples.js";
 import { formatCount } from "../format.js";
-import { type Draft, draftOf, taskOf, textOf, uploadInUse } from "../job.js";
-import type { Binding, Control, Editor } from "./control.js";
+import { type Draft, draftOf, taskOf, textOf } from "../job.js";
+import { type Binding, type Control, type Editor, specOf } from "./control.js";
 import { menu, slider } from "./inputs.js";
 
 const KINDS: Record<keyof typeof PROBLEMS, string> = {
@@ -70,16 +70,12 @@ function kindControl(editor: Editor): Control {
     label: "Problem",
     fields: () => ["problem.kind"],
     read: kindOf,
-    write(kind, spec): Draft {
-      const { job } = editor.attempt();
-      // Without its files, a problem cannot come back.
-      if (!draftOf(spec.problem).files || uploadInUse(job)) left[kindOf(spec)] = draftOf(spec.problem);
-      return withProblem(spec, left[kind]);
-    },
+    write: (kind, spec) => withProblem(spec, left[kind]),
   };
   return menu(editor, binding, () => {
-    const hasMatrix = "matrix" in left || kindOf(editor.attempt().spec) === "matrix";
-    return { ...KINDS, ...(hasMatrix && { matrix: "Your matrix" }) };
+    const spec = specOf(editor);
+    left[kindOf(spec)] = draftOf(spec.problem);
+    return { ...KINDS, ...("matrix" in left && { matrix: "Your matrix" }) };
   });
 }
 

@@ -67,7 +67,8 @@ export const PARAMETERS: Notation = {
 
 /** A number is a scalar, but a plain 0 is the zero vector, so the scalar is written 0.0. */
 export const FIRST_VALUES: Notation = {
-  read: (lines) => valuesIn(lines, (text) => (NUMBER.test(text) && text !== "0" ? Number(text) : text)),
+  read: (lines) =>
+    valuesIn(lines, (text) => (NUMBER.test(text) && text !== "0" ? Number(text) : text.replaceAll('"', ""))),
   write: (values) => linesOf(values, (value) => (value === 0 ? "0.0" : textOf(value))),
 };
 

@@ -9,7 +9,7 @@ import { sameAsText, showChoice, tick } from "./inputs.js";
 import { joining, METHOD_LIST, METHODS, placeOfRule } from "./methods.js";
 import { FIRST_VALUES, type Notation, PARAMETERS, UPDATE } from "./rule-text.js";
 import { linesField } from "./text.js";
-import { tuner } from "./tuner.js";
+import { settingOf, tuner } from "./tuner.js";
 
 /** These adapt to each instance, or are the visitor's own already. */
 const NO_RULES = ["conjugate-gradient", "gmres", "fitted", "rule"];
@@ -27,8 +27,8 @@ function ownRule(): Binding<Draft> {
     read(spec, filled): Draft {
       const methods = METHOD_LIST.read(spec, filled);
       const at = placeOfRule(methods);
-      latest = draftOf(at < 0 ? joining(latest, methods) : methods[at]);
-      return latest;
+      if (at >= 0) latest = draftOf(methods[at]);
+      return at < 0 ? draftOf(joining(latest, methods)) : latest;
     },
     write(rule, spec, filled): Draft {
       const methods = METHOD_LIST.read(spec, filled);
@@ -51,25 +51,34 @@ function startMenu(editor: Editor, rule: Binding<Draft>): Control {
   const runner = new Runner();
   const input = element("select");
   const names = METHODS.map(({ name }) => name).filter((name) => !NO_RULES.includes(name));
-  const refresh = (): undefined => showChoice(input, sameAsText(names), "a built-in method…");
-  const control = labelled(
-    editor,
-    { label: "Start from", hint: "It is copied with its tuning for this problem." },
-    { input, refresh },
-  );
+  let copying: string | undefined;
+  function refresh(): string {
+    showChoice(input, sameAsText(names), copying ?? "a built-in method…");
+    return copying ? "copying…" : "";
+  }
+  const hint = "It is copied with its tuning for this problem.";
+  const control = labelled(editor, { label: "Start from", hint }, { input, refresh });
+  function end(error = ""): void {
+    copying = undefined;
+    control.refresh();
+    control.showError(error);
+  }
   input.onchange = (): void => {
-    const { job } = editor.attempt();
+    const setting = settingOf(editor, rule);
     const listed = METHOD_LIST.read(editor.attempt().spec, editor.filled());
     const method = listed.find((each) => nameOf(each) === input.value) ?? joining(input.value, listed);
+    copying = input.value;
+    control.refresh();
     runner.start(
-      { type: "rule", method, spec: specOf(editor), upload: job.upload },
+      { type: "rule", method, spec: specOf(editor), upload: editor.attempt().job.upload },
       {
-        answer: (copy) =>
-          editor.change(edited(editor, rule, { ...copy, label: current(editor, rule).label ?? OWN_RULE.label })),
-        failure({ reason }): void {
-          refresh();
-          control.showError(inPageWords(reason));
+        answer(copy): void {
+          const isCurrent = setting === settingOf(editor, rule);
+          end(isCurrent ? "" : "Not copied, since the problem or the rule changed meanwhile.");
+          if (isCurrent)
+            editor.change(edited(editor, rule, { ...copy, label: current(editor, rule).label ?? OWN_RULE.label }));
         },
+        failure: ({ reason }) => end(inPageWords(reason)),
       },
     );
   };
@@ -92,12 +101,10 @@ export function ruleControls(editor: Editor): Control[] {
   const rule = ownRule();
   const hint =
     "F is the operator, and H the gradient of ½‖F‖². t counts the steps; L and mu are the largest and least |eigenvalue|.";
-  return [
-    tick(editor, inRace(rule)),
-    startMenu(editor, rule),
+  const boxes = [
     linesField(editor, part(rule, "update", { label: "Rule", hint }, UPDATE)),
     linesField(editor, part(rule, "parameters", { label: "Parameters" }, PARAMETERS), "step = 1/L"),
     linesField(editor, part(rule, "start", { label: "First values" }, FIRST_VALUES), "previous = x0"),
-    tuner(editor, rule),
   ];
+  return [tick(editor, inRace(rule)), startMenu(editor, rule), ...boxes, tuner(editor, rule, boxes)];
 }

@@ -5,6 +5,11 @@ import { type Binding, type Control, current, type Editor, edited, labelled, typ
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
+export interface TypedControl extends Control {
+  /** Whether it holds text that is not applied. */
+  hasFault(): boolean;
+}
+
 export function codeField<Tag extends "input" | "textarea">(tag: Tag): HTMLElementTagNameMap[Tag] {
   const input = element(tag);
   Object.assign(input, { autocomplete: "off", autocapitalize: "off", spellcheck: false });
@@ -13,13 +18,16 @@ export function codeField<Tag extends "input" | "textarea">(tag: Tag): HTMLEleme
 }
 
 /** @param binding Its `write` throws if the text makes no value. */
-function typed(editor: Editor, binding: Binding<string>, input: Field, more: Partial<Parts> = {}): Control {
+function typed(editor: Editor, binding: Binding<string>, input: Field, more: Partial<Parts> = {}): TypedControl {
   /** The job's value when the field last agreed with it. */
   let agreed: string | undefined;
   let fault = "";
+  /** The spec that the faulty text was meant for. An example or a link takes its place. */
+  let meantFor: unknown;
   function refresh(hint: HTMLElement): undefined {
     const value = current(editor, binding);
-    if (value !== agreed) {
+    const { spec, source } = editor.attempt().job;
+    if (value !== agreed || (fault && source === "link" && spec !== meantFor)) {
       input.value = agreed = value;
       fault = "";
       control.showError("");
@@ -34,11 +42,12 @@ function typed(editor: Editor, binding: Binding<string>, input: Field, more: Par
       editor.change(job, input);
     } catch (error) {
       fault = `Not applied: ${failureOf(error).reason}`;
+      meantFor = editor.attempt().job.spec;
       control.showError(fault);
       editor.refuse(`${binding.label}: ${failureOf(error).reason}`);
     }
   };
-  return { ...control, showError: (text) => control.showError(fault || text) };
+  return { ...control, showError: (text) => control.showError(fault || text), hasFault: () => !!fault };
 }
 
 export function textField(editor: Editor, binding: Binding<string>, placeholder = ""): Control {
@@ -46,7 +55,7 @@ export function textField(editor: Editor, binding: Binding<string>, placeholder 
 }
 
 /** A box that grows with its lines, and marks the one that an error names. */
-export function linesField(editor: Editor, binding: Binding<string>, placeholder = ""): Control {
+export function linesField(editor: Editor, binding: Binding<string>, placeholder = ""): TypedControl {
   const input = Object.assign(codeField("textarea"), { placeholder, wrap: "off" });
   const gutter = element("div", { className: "gutter", ariaHidden: "true" });
   let faulty = 0;

@@ -25,6 +25,13 @@ export function sectionElements({ at, verdict, tables, notes }: ReportSection): 
   ];
 }
 
+/** A line would otherwise break within 1e-16. */
+export function withUnbrokenNumbers(text: string): (string | HTMLElement)[] {
+  return text
+    .split(/(-?[\d.]+e-\d+|-[\d.]+)/)
+    .map((part, at) => (at % 2 ? element("span", { className: "unbroken" }, part) : part));
+}
+
 export function warningItems(warnings: string[]): HTMLElement[] {
   return warnings.map((text) => element("li", {}, inPageWords(text)));
 }

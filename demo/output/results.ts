@@ -3,13 +3,13 @@ import type { TaskResult } from "avgcase";
 import { type ReportSection, toReport } from "avgcase/plot";
 import { byId } from "../dom.js";
 import { formatCount } from "../format.js";
-import { type Draft, type Job, taskOf, textOf, uploadInUse } from "../job.js";
+import { type Draft, filledIn, type Job, taskOf, textOf, uploadInUse } from "../job.js";
 import { inPageWords } from "../wording.js";
 import { choicesFor } from "./choices.js";
 import { Colours } from "./colours.js";
 import { offerResult } from "./exports.js";
 import { Figure } from "./figure.js";
-import { sectionElements, warningItems } from "./report.js";
+import { sectionElements, warningItems, withUnbrokenNumbers } from "./report.js";
 import { Spectrum } from "./spectrum.js";
 
 /** A longer sweep has the rest in its CSV. */
@@ -51,10 +51,10 @@ export class Results {
   show(given: TaskResult, job: Job, isLast = !given.run.partial): void {
     // A small file reaches the library as numbers, without its reader's notes.
     const result = { ...given, warnings: [...new Set([...given.warnings, ...(uploadInUse(job)?.warnings ?? [])])] };
-    const filled: Draft = { ...("points" in result ? result.points[0].result : result).spec };
+    const filled = filledIn(result);
     const sections = toReport(result);
     this.first.show(result, { ...choicesFor(job.spec, filled), order: this.colours.orderFor(filled) });
-    byId("verdict").textContent = verdictOf(result, sections);
+    byId("verdict").replaceChildren(...withUnbrokenNumbers(verdictOf(result, sections)));
     byId("table").replaceChildren(...sections.slice(0, MOST_SECTIONS).flatMap(sectionElements));
     byId("warnings").replaceChildren(...warningItems(isLast ? result.warnings : []));
     for (const id of ["verdict", "numbers"]) byId(id).classList.remove("stale");

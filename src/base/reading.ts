@@ -8,6 +8,8 @@ export interface Notes {
   note(text: string): void;
   /** Those that a path may name, before any on disk. */
   files?: readonly File[];
+  /** As the option, for work on the files that comes before there is a plan. */
+  onForecast?(seconds: number): void;
   /** Whether the file is for a `matrix` problem, whose limit is lower than the readers' own. */
   forProblem?: boolean;
 }

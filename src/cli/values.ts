@@ -61,7 +61,8 @@ async function single(text: string, schema: Schema, flag: string, signal: AbortS
   const forms = formsOf(schema);
   if (isRange(schema)) return parseRanges(text, flag);
   // One pair, in a list of its own, since the lists of a flag's items are joined.
-  if (forms.some((form) => form instanceof z.ZodTuple) && text.includes(":")) return [text.split(":")];
+  if (forms.some((form) => form instanceof z.ZodTuple) && text.includes(":"))
+    return [text.split(":").map(numberOrText)];
   const object = objectFor(text, schema);
   if (object) return object;
   if (forms.some((form) => form instanceof z.ZodBoolean) && /^(true|false)$/.test(text)) return text === "true";

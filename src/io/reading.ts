@@ -24,6 +24,7 @@ export const NO_FILES = readingFor({
 interface Watching<Shown> {
   signal?: AbortSignal;
   files?: readonly File[];
+  onForecast?: Notes["onForecast"];
   onProgress?(progress: never, soFar?: () => Promise<Shown>): void;
 }
 
@@ -41,12 +42,12 @@ export async function withReading<Shown extends { warnings: string[] }, Given ex
     warnings: [...result.warnings.filter((text) => !notes.has(text)), ...notes],
   });
   // The task checks its options, so wrong ones must reach it as they are.
-  const { signal, files, onProgress }: Watching<Shown> = Object(options);
+  const { signal, files, onForecast, onProgress }: Watching<Shown> = Object(options);
   const relay: typeof onProgress = (progress, soFar) =>
     onProgress?.(progress, soFar && ((): Promise<Shown> => soFar().then(noted)));
   const relayed = typeof onProgress === "function" ? { ...options, onProgress: relay } : options;
   try {
-    return noted(await task(readingFor({ signal, files, note: (text) => notes.add(text) }), relayed));
+    return noted(await task(readingFor({ signal, files, onForecast, note: (text) => notes.add(text) }), relayed));
   } catch (error) {
     throw error instanceof InputError && notes.size > 0 ? explained(error, [...notes]) : error;
   }

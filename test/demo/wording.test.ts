@@ -33,8 +33,11 @@ const ESTIMATES = [
   { problem: disk, methods: rule("x = x - h*F(x)", { h: [1] }) },
   { problem: disk, methods: ["gradient"], steps: 1, sweep: { seed: [...Array(37).keys()] } },
   { problem: disk, methods: [] },
+  { problem: disk, methods: [{ name: "rule", update: "v = v - F(x); x = x + v", start: { v: 1 } }] },
+  { problem: disk, methods: rule("x = x - 1e9*F(x)"), steps: 40 },
 ];
 const OTHERS = [
+  { task: "regret", losses: "x" },
   { task: "regret", losses: "exp(20) * log(exp(20) + z*x)", domain: [[-1, 1]], rounds: 64, runs: 16 },
   {
     task: "tune",

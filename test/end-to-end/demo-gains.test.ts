@@ -7,11 +7,13 @@ import { toText } from "../../src/plot/index.js";
 import { assertClose } from "../conformance/check.js";
 import { scratchDirectory } from "../support/cli.js";
 import {
+  dropMatrix,
   errorBeside,
   expectSameNumbers,
   field,
   GAME,
   goTo,
+  hintBeside,
   inChromium,
   inNode,
   linkedSpec,
@@ -139,6 +141,70 @@ describe("without WebGPU", () => {
     expect(await field("Parameters").inputValue()).toContain(`step = ${spec.methods[1].parameters.step}`);
     expect(await text("#tuning > p")).toMatch(/^mine is best with step = /);
     expect(await text("#verdict")).toMatch(/^mine is clearly best on average/);
+  });
+
+  test("a copy that comes late is dropped, and a rule comes back into the race as it was", async () => {
+    await open(RACES["SGD on a power law"].spec);
+    await field("Race it").uncheck();
+    await field("Race it").check();
+    expect(await field("Example").inputValue()).toBe("SGD on a power law");
+
+    // Both at once, so that the copy cannot come between them.
+    await field("Start from").evaluate((menu) => {
+      menu.value = "polyak";
+      menu.dispatchEvent(new Event("change"));
+      document.getElementById("view-online").click();
+    });
+    await settles("done");
+    await page.click("#view-linear");
+    await expect.poll(() => field("Start from").inputValue(), PATIENCE).not.toBe("polyak");
+    await page.click("#view-online");
+    expect((await shownResult()).spec).not.toHaveProperty("methods");
+  });
+
+  test("a tuning is shown only for its own matrix, and neither erases nor ignores what is typed", async () => {
+    await open({ ...SMALL, instances: 16, steps: 3 });
+    await dropMatrix("m.csv", 100, 50);
+    await field("Ranges to tune").fill("step = 0.5:1.5");
+    await field("Parameters").fill("step = 1\nmomentum = 0\ng = 1");
+    await field("Parameters").fill("step = 1\nmomentum = 0\ng");
+    await press("Tune");
+    expect([await field("Ranges to tune").inputValue(), await errorBeside("Ranges to tune")]).toEqual([
+      "step = 0.5:1.5",
+      "mend Parameters first",
+    ]);
+
+    await field("Parameters").fill("step = 1\nmomentum = 0");
+    await press("Tune");
+    await page.waitForSelector("#tuning svg");
+    await dropMatrix("m.csv", 100, 60);
+    expect(await page.locator("#tuning").isHidden()).toBe(true);
+
+    await field("Rule").fill("x = x - step*H(q)");
+    await field("Race it").uncheck();
+    await press("Tune");
+    await settles("error");
+    expect([await errorBeside("Rule"), await faultyLines()]).toEqual([expect.stringMatching(/^line 1: .*"q"/), ["1"]]);
+  });
+
+  test("the menus bring back the latest matrix and every game of one's own, and an example clears a faulty field", async () => {
+    await open(SMALL);
+    await dropMatrix("a.csv", 3, 3);
+    await field("Problem").selectOption("bilinear");
+    await dropMatrix("b.csv", 4, 4);
+    await field("Example").selectOption("A game with noise");
+    await field("Problem").selectOption("matrix");
+    expect(await hintBeside("Your matrix")).toMatch(/^b\.csv: 4 × 4/);
+
+    await page.click("#view-online");
+    await field("Payoff").fill("x*y");
+    await field("Range of x").fill("2:1");
+    await field("Example").selectOption("Hide and seek");
+    expect([await field("Range of x").inputValue(), await errorBeside("Range of x")]).toEqual(["-1:1", ""]);
+    await field("Range of x").fill("0:1");
+    expect(await field("Example").inputValue()).toBe("Your own (2)");
+    await field("Example").selectOption("Your own");
+    expect((await shownResult()).spec).toMatchObject({ payoff: "x*y", x: [[-1, 1]] });
   });
 
   test("batches, noise and a covariance are controls, on log–log axes, and wait on other problems", async () => {

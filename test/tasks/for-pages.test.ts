@@ -54,6 +54,10 @@ describe("a forecast", () => {
         record: 9,
       },
     ],
+    [
+      "the singular values of one's own matrices",
+      { problem: { kind: "matrix", matrices: Array(4).fill(Array(2048).fill(new Float64Array(2048))) } },
+    ],
     ["a later point of a sweep", { ...SMALL, sweep: { instances: [16, 1e12] } }],
     ["the points of a sweep", { ...SMALL, sweep: { seed: [...Array(5000).keys()] } }],
     ["a fit", { task: "fit", problem, instances: 1e10 }],
@@ -163,6 +167,11 @@ describe("ranges", () => {
   test.each(["", "1", "1,2,3", "-1 to 1", "0:1:2", "-0,5:0,5", "0:x", "0:1/0"])("%j is told how to write one", (text) =>
     expect(() => parseRanges(text, "x")).toThrow(/^x: expected low:high, as in -1:1/),
   );
+
+  test("a pair in a flag is no range", async () => {
+    const { stdout } = await avgcase("spectrum eigenvalues --dim 4 --values 1:2,1:-2,3 --instances 1 --json");
+    expect(JSON.parse(stdout).spec.problem.values).toEqual([[1, 2], [1, -2], 3]);
+  });
 
   test("a flag takes the same", async () => {
     const { stdout } = await avgcase("equilibrium --payoff x*y --x=-1,1 --y=-pi:pi --json");

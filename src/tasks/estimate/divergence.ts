@@ -51,10 +51,10 @@ const UNTUNED: Partial<Record<string, string>> = {
   "conjugate-gradient": "Only rounding can do that to it.",
 };
 
-const FLOOR: Cause = {
-  name: "floor",
-  remedy: "That is its noise floor. A smaller or falling step, or average, lowers it.",
-};
+function floorOf({ spec }: Plan, index: number): Cause {
+  const averaging = Object(spec.methods[index]).average ? "" : ", or average,";
+  return { name: "floor", remedy: `That is its noise floor. A smaller or falling step${averaging} lowers it.` };
+}
 
 /** Noise alone takes no instance this many times beyond the mean square. */
 const BEYOND_NOISE = 1000;
@@ -73,11 +73,11 @@ function noisyCause(
     if (!noise || !isModerate) return undefined;
     if (quiet === undefined)
       return { remedy: "That may be just the noise: run it without, to see whether the method is to blame." };
-    return quiet !== null && quiet <= 1 ? FLOOR : undefined;
+    return quiet !== null && quiet <= 1 ? floorOf(plan, index) : undefined;
   }
   if (stability?.isStable === false) return { remedy: "The step is too large for the batch." };
   const isForced = noise || feelsLabels(ensemble);
-  if (stability && isForced && isModerate) return FLOOR;
+  if (stability && isForced && isModerate) return floorOf(plan, index);
   const cause = !stability
     ? "The noise of its batches may grow faster than it is damped."
     : isModerate || ensemble.form === "stream"

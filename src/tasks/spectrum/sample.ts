@@ -9,7 +9,7 @@ import { drawFromCloud, drawFromLine } from "../../math/linear/ensembles/eigenva
 import type { Ensemble, GameEnsemble, SquaresEnsemble } from "../../math/linear/ensembles/ensemble.js";
 import { sampleInstance } from "../../math/linear/ensembles/instance.js";
 import { tallMatrix } from "../../math/linear/ensembles/tall-matrix.js";
-import { singularValues } from "../../math/linear/user-matrices/singular-values.js";
+import { singularSeconds, singularValues } from "../../math/linear/user-matrices/singular-values.js";
 import { Draws } from "../../math/random/generator.js";
 import type { Complex } from "./result.js";
 
@@ -24,13 +24,13 @@ export function eigenvalueCount(ensemble: Ensemble): number {
   return form === "normal" || form === "game" || (form === "spectra" && ensemble.game) ? 2 * size : size;
 }
 
-/** Seconds for the cube of a general matrix's side, for a multiply-add of singular values, and for one that is drawn. */
-const SECONDS = { general: 5e-8, singular: 5e-9, drawn: 1e-6 };
+/** Seconds for the cube of a general matrix's side, and for an eigenvalue that is drawn. */
+const SECONDS = { general: 5e-8, drawn: 1e-6 };
 
 /** Roughly, for one instance. */
 export function spectrumSeconds(ensemble: Ensemble): number {
   const { form, size } = ensemble;
-  if (form === "game" || form === "squares") return ensemble.samples * size * size * SECONDS.singular;
+  if (form === "game" || form === "squares") return singularSeconds(ensemble.samples, size);
   return form === "square" || form === "matrices" ? size ** 3 * SECONDS.general : size * SECONDS.drawn;
 }
 

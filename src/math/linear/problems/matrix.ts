@@ -4,11 +4,11 @@ import * as z from "zod";
 import { InputError } from "../../../base/errors.js";
 import { formatCount } from "../../../base/format.js";
 import { LIMITS } from "../../../base/limits.js";
-import { type Matrix, matrixOfRows } from "../../../base/matrix.js";
+import { type Matrix, matrixOfRows, refuseLargeForProblem } from "../../../base/matrix.js";
 import { pauseIfDue } from "../../../base/pause.js";
 import type { Reading } from "../../../base/reading.js";
 import { fields } from "../../../base/spec/fields.js";
-import { type Analysed, analyse, ROLES } from "../user-matrices/analyse.js";
+import { type Analysed, analyse, analysisSeconds, ROLES } from "../user-matrices/analyse.js";
 import { listedProblem, listingOf } from "../user-matrices/problem.js";
 import { noise, type Problem } from "./problem.js";
 
@@ -44,6 +44,7 @@ type MatrixSpec = z.output<typeof matrixSchema>;
 
 export async function matrix(spec: MatrixSpec, hasBatches: boolean, reading: Reading): Promise<Problem> {
   const named = await readAll(spec, reading);
+  reading.onForecast?.(named.reduce((sum, [, given]) => sum + analysisSeconds(given), 0));
   const list: Analysed[] = [];
   for (const [field, given] of named) list.push(await analyse(given, spec.as, field, reading.signal));
   const problemOf = async (some: Analysed[]): Promise<Problem> => ({
@@ -62,7 +63,8 @@ async function readAll({ files = [], matrices = [] }: MatrixSpec, reading: Readi
   const named: [string, Matrix][] = [];
   let entries = 0;
   function add(field: string, given: Matrix): void {
-    entries += Math.min(given.rows * given.cols, LIMITS.denseEntries);
+    refuseLargeForProblem(given, field);
+    entries += given.rows * given.cols;
     if (named.push([field, given]) <= LIMITS.userMatrices && entries <= LIMITS.userEntries) return;
     const limits = `${formatCount(LIMITS.userMatrices)} matrices with ${formatCount(LIMITS.userEntries)} entries in all, zeros included`;
     throw new InputError(field, `a problem may have ${limits}; this one is past that`);

@@ -5,7 +5,7 @@ import { type DenseMatrix, type Matrix, refuseLargeForProblem, toDense } from ".
 import { withPauses } from "../../../base/pause.js";
 import { decompose, product, transpose } from "../../algebra/index.js";
 import { rowByRow } from "../space.js";
-import { singularValues } from "./singular-values.js";
+import { singularSeconds, singularValues } from "./singular-values.js";
 
 export const ROLES = ["operator", "bilinear", "least-squares"] as const;
 export type Role = (typeof ROLES)[number];
@@ -22,6 +22,10 @@ export interface Analysed {
 
 /** A `File` gives the same matrices to every run, so a page that reruns it pays for their singular values once. */
 const decomposed = new WeakMap<Matrix, Float64Array>();
+
+export function analysisSeconds(given: Matrix): number {
+  return decomposed.has(given) ? 0 : singularSeconds(given.rows, given.cols);
+}
 
 export async function analyse(given: Matrix, role: Role, field: string, signal?: AbortSignal): Promise<Analysed> {
   const { rows, cols } = given;

@@ -75,3 +75,8 @@ function* tridiagonalEigenvalues(beside: Float64Array): Pausable<Float64Array> {
   }
   return diagonal;
 }
+
+/** Roughly what `singularValues` takes. */
+export function singularSeconds(rows: number, cols: number): number {
+  return 5e-9 * rows * cols * Math.min(rows, cols);
+}
