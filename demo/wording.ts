@@ -23,7 +23,7 @@ export const PHRASES: [RegExp, string][] = [
   [/use a larger batch, sgd, or tune/, "use a larger batch or sgd, or start Your rule from it and press Tune"],
   [/falling step, or average, lowers it/, "falling step in Your rule, or Average the steps, lowers it"],
   [/in start, the zero vector is "0", with quotes/, "under First values, a direction starts at 0"],
-  [/such as \[\[-1, 1\]\]/, "such as -1:1"],
+  [/\[low, high\] for each axis, such as \[\[-1, 1\]\]/, "low:high, such as -1:1"],
   [/ and are null\./, " and are left out."],
   [/, or tune the median/, ""],
   [/; fit finds the best method.*/, ""],

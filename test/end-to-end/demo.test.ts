@@ -6,10 +6,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { run } from "../../src/index.js";
 import { assertClose, curveTolerance } from "../conformance/check.js";
-import { launchFirefox } from "../support/browser.js";
+import { openInFirefox, serve } from "../support/browser.js";
 import { ROOT, scratchDirectory } from "../support/cli.js";
 import {
-  address,
   drop,
   ENDLESS,
   errorBeside,
@@ -52,21 +51,44 @@ test("its server listens on loopback", async () => {
   }
 });
 
+/** Runs in the page. The page's policy lets nothing out but a request for an image. */
+function reportFirstView() {
+  const faults = [];
+  addEventListener("error", ({ message }) => faults.push(message));
+  addEventListener("securitypolicyviolation", ({ violatedDirective }) => faults.push(violatedDirective));
+  const read = (selector) => document.querySelector(selector)?.textContent;
+  setInterval(() => {
+    const [verdict, failure, axis] = ["#verdict", "#failure", "#first"].map(read);
+    const { status } = document.getElementById("result").dataset;
+    const seen = {
+      status,
+      verdict,
+      failure,
+      faults,
+      hasAxis: axis.includes("evaluations of F"),
+      hasSpectrum: !!read("#second svg"),
+    };
+    new Image().src = `report/${encodeURIComponent(JSON.stringify(seen))}`;
+  }, 250);
+}
+
 test("the first view runs in Firefox", async () => {
-  const firefox = await launchFirefox();
+  let seen = {};
+  const site = await serve((path) => {
+    if (path === "/report.js") return `(${reportFirstView})();`;
+    if (path.startsWith("/report/")) seen = JSON.parse(decodeURIComponent(path.slice("/report/".length)));
+    const content = readFileSync(join(ROOT, "demo/dist", path), "utf8");
+    return path === "/index.html" ? content.replace("</head>", '<script src="report.js"></script></head>') : content;
+  });
+  const close = openInFirefox(site.url, join(scratch, "profile"));
   try {
-    const tab = await firefox.newPage();
-    const errors = [];
-    tab.on("pageerror", (error) => errors.push(error));
-    await tab.goto(address());
-    await tab.waitForSelector('[data-status]:not([data-status="running"])', PATIENCE);
-    await tab.waitForSelector("#second svg", PATIENCE);
-    const read = (selector) => tab.$eval(selector, (node) => node.textContent);
-    expect(await read("#verdict"), await read(".status")).toMatch(FIRST_VERDICT);
-    expect(await read("#first")).toContain("evaluations of F");
-    expect(errors).toEqual([]);
+    const verdict = expect.stringMatching(FIRST_VERDICT);
+    await expect
+      .poll(() => seen, PATIENCE)
+      .toEqual({ status: "done", verdict, failure: "", faults: [], hasAxis: true, hasSpectrum: true });
   } finally {
-    await firefox.close();
+    await close();
+    site.close();
   }
 });
 

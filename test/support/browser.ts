@@ -1,8 +1,10 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { chromium } from "playwright-core";
-import { launch } from "puppeteer-core";
 import { hasFusedMultiplyAdd } from "../../src/backends/cpu/fused.js";
 
 /** With these, an older Node fuses its multiply-adds as Chromium does, and so gives the same bits. */
@@ -11,9 +13,22 @@ for (const flag of LIKE_CHROMIUM) setFlagsFromString(flag);
 
 const pathOf = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
 
-/** Playwright drives only its own build of Firefox, and Puppeteer the one that people have. */
-export function launchFirefox() {
-  return launch({ browser: "firefox", executablePath: process.env.FIREFOX ?? pathOf("firefox") });
+/**
+ * Opens a page in Firefox, with no remote control: Playwright drives only its own build, and under WebDriver BiDi a
+ * worker that starts another hangs about one time in ten. So the page must report by itself.
+ * @returns What closes the browser.
+ */
+export function openInFirefox(url, profile) {
+  mkdirSync(profile);
+  // A new profile would otherwise call on Mozilla's hosts.
+  writeFileSync(join(profile, "user.js"), 'user_pref("network.dns.disabled", true);\n');
+  const flags = ["--headless", "--no-remote", "--profile", profile, url];
+  const firefox = spawn(process.env.FIREFOX ?? pathOf("firefox"), flags, { stdio: "ignore" });
+  const ended = once(firefox, "exit");
+  return async () => {
+    firefox.kill();
+    await ended;
+  };
 }
 
 /** Headless Chromium has an adapter, SwiftShader, only when it is asked to. */

@@ -57,7 +57,7 @@ export function inChromium(webgpu) {
   afterAll(() => browser.close());
 }
 
-export const address = () => site.url + FOLDER;
+const address = () => site.url + FOLDER;
 export const hashOf = (spec, more = backend) => `#spec=${encodeURIComponent(JSON.stringify(spec))}${more}`;
 
 /** @param link A spec, or what follows the page's address. */

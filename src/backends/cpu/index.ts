@@ -30,9 +30,10 @@ function scriptFor(job: AnyJob): Promise<{ default: string }> {
 
 export async function openCpu(job: AnyJob, threads = coreCount()): Promise<OpenBackend> {
   const free: PooledWorker[] = [];
-  let script: string | undefined;
+  let loading: ReturnType<typeof scriptFor> | undefined;
   async function onWorker<T>(work: (worker: PooledWorker) => Promise<T>): Promise<T> {
-    script ??= (await scriptFor(job)).default;
+    loading ??= scriptFor(job);
+    const { default: script } = await loading;
     const worker = free.pop() ?? PooledWorker.take(script);
     return work(worker).finally(() => free.push(worker));
   }
