@@ -13,6 +13,8 @@ function usualChoices(given: Draft, filled: Draft): PlotChoices {
   const task = taskOf(filled);
   // Unless it is set up, self-play is only a start, and has no curve worth showing.
   if (task === "equilibrium") return SELF_PLAY.some((key) => given[key] !== undefined) ? {} : { y: "strategies" };
+  // The verdict is on the mean.
+  if (task === "regret") return { statistic: "mean" };
   if (task !== "estimate" && task !== "fit") return {};
   const { noise, covariance, samples } = draftOf(filled.problem);
   const batches = listOf(filled.methods).map((method) => !!draftOf(method).batch);

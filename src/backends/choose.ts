@@ -1,8 +1,9 @@
 /** Picks a back end, and reports on all of them. */
 /// <reference types="@webgpu/types" preserve="true" />
+import { coreCount } from "#threads";
 import { BackendError, messageOf } from "../base/errors.js";
 import type { AnyJob, BackendName, DeviceReport, OpenBackend } from "./backend.js";
-import { cpuName, openCpu } from "./cpu/index.js";
+import { cpuName, cpuSpeed, openCpu } from "./cpu/index.js";
 import { stopIdleWorkers } from "./cpu/pool.js";
 import { openReference, REFERENCE_NAME } from "./reference/index.js";
 import { borrowDevice, type DeviceLease, leaseDevice, releaseSharedDevice } from "./webgpu/device.js";
@@ -29,11 +30,10 @@ export async function openBackend(
   if (backend === "cpu") return openCpu(job, threads);
   if (device) return openWebGpu(job, borrowDevice(device));
   if (backend === "webgpu") return openWebGpu(job, await leaseDevice({ software: true }));
-  // It starts no worker until it is used. The choice is by estimate, so that a spec always gets the same back end.
-  const cpu = await openCpu(job, threads);
-  const isShort = instances * job.work < SHORT_SECONDS * cpu.runner.slots * cpu.runner.speed;
+  // The choice is by estimate, so that a spec always gets the same back end.
+  const isShort = instances * job.work < SHORT_SECONDS * (threads ?? coreCount()) * cpuSpeed(job);
   const lease = isShort ? undefined : await realGpu();
-  return lease ? openWebGpu(job, lease) : cpu;
+  return lease ? openWebGpu(job, lease) : openCpu(job, threads);
 }
 
 /** The shaders load on demand: a page or a command that runs on the CPU does without them. */

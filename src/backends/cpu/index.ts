@@ -29,11 +29,9 @@ function scriptFor(job: AnyJob): Promise<{ default: string }> {
 }
 
 export async function openCpu(job: AnyJob, threads = coreCount()): Promise<OpenBackend> {
+  const { default: script } = await scriptFor(job);
   const free: PooledWorker[] = [];
-  let loading: ReturnType<typeof scriptFor> | undefined;
-  async function onWorker<T>(work: (worker: PooledWorker) => Promise<T>): Promise<T> {
-    loading ??= scriptFor(job);
-    const { default: script } = await loading;
+  function onWorker<T>(work: (worker: PooledWorker) => Promise<T>): Promise<T> {
     const worker = free.pop() ?? PooledWorker.take(script);
     return work(worker).finally(() => free.push(worker));
   }
