@@ -53,6 +53,7 @@ export class Session {
         due = performance.now() + DRAWING_SPACING * (performance.now() - began);
       },
       answer: (result) => {
+        this.partial = undefined;
         this.results.show(result, job);
         observer.answer(result);
         this.status.finish(result);
@@ -63,7 +64,6 @@ export class Session {
 
   /** The race stays on show meanwhile. */
   tune(job: Job, spec: Draft, observer: { answer(result: TuneResult): void; failure: Work["failure"] }): void {
-    this.partial = undefined;
     const answer = (result: TaskResult): void => observer.answer(result as TuneResult);
     this.perform({ job: { ...job, spec }, answer, failure: observer.failure });
   }
@@ -77,19 +77,23 @@ export class Session {
     return true;
   }
 
-  /** The status, the figure and the warnings are then all of one result. */
   stop(): void {
-    const { partial } = this;
-    this.runner.cancel();
-    if (partial) this.results.show(partial.result, partial.job, true);
-    this.results.halt();
-    this.status.stop(partial?.result);
+    this.status.stop(this.end());
   }
 
   fail(message: string): void {
-    this.runner.cancel();
-    this.asking = undefined;
+    this.end();
     this.status.fail(message);
+  }
+
+  /** A run that ends early leaves its latest result on the page, with its warnings. */
+  private end(): TaskResult | undefined {
+    const { partial } = this;
+    this.runner.cancel();
+    this.asking = this.partial = undefined;
+    if (partial) this.results.show(partial.result, partial.job, true);
+    if (this.status.state === "running") this.results.halt();
+    return partial?.result;
   }
 
   private perform(work: Work): void {
@@ -107,8 +111,8 @@ export class Session {
         },
         answer: (answer) => {
           if ("wouldTake" in answer) {
+            this.end();
             this.asking = work;
-            this.results.halt();
             this.status.ask(answer.wouldTake);
             return;
           }

@@ -206,6 +206,12 @@ describe("without WebGPU", () => {
     expectSameNumbers(await shownResult(), await inNode({ ...SMALL, instances: 16 }));
   });
 
+  test("a sweep asks at the point that is large, and leaves the earlier ones with their warnings", async () => {
+    await open({ ...SMALL, methods: ["gradient"], sweep: { instances: [4096, 1e12] } });
+    await settles("asking");
+    expect((await warnings()).join(" ")).toMatch(/partial: it reaches point 1 of 2.*gradient diverges/);
+  });
+
   test("a worker that cannot pause is replaced", async () => {
     await open(hashOf(ENDLESS));
     await settles("asking");
