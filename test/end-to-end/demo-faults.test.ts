@@ -96,11 +96,12 @@ describe.each([
   });
 
   test("a dropped matrix counts in the question before a large job", async () => {
-    await open({ ...SMALL, methods: ["average-case", "polyak"], instances: 2 ** 20, steps: 500 });
-    await press("Stop");
+    await open({ ...SMALL, methods: ["average-case", "polyak"] });
     await dropMatrix("a.csv", 225, 225);
+    await slide("Steps", "500");
+    await slide("Instances", "1,048,576");
     await settles("asking");
-    expect(await text("#summary")).toMatch(/large job: it may take \d+ (minutes|hours)/);
+    expect(await text("#summary")).toMatch(/large job: it may take \d+ \w+ on this machine/);
     expect(linkedSpec()).toMatchObject({ problem: { files: ["a.csv"] }, instances: 2 ** 20, steps: 500 });
   });
 

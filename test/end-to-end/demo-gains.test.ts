@@ -118,7 +118,8 @@ describe("without WebGPU", () => {
   test("Tune gives the library's optimum, and races it", async () => {
     await open(SMALL);
     await field("Start from").selectOption("polyak");
-    await expect.poll(() => field("Ranges to tune").inputValue(), PATIENCE).toBe("step = 0:4, momentum = 0:1");
+    await expect.poll(() => field("Rule").inputValue(), PATIENCE).toContain("step*H(x)\n");
+    expect(await field("Ranges to tune").inputValue()).toBe("step = 0:4, momentum = 0:1");
     await field("Ranges to tune").fill("stpe = 0:2");
     await press("Tune");
     await settles("error");
