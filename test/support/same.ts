@@ -8,6 +8,9 @@ export function expectSameResult(actual, expected) {
     if (typeof a === "number" && path.some((key) => SUMS.includes(key)))
       // Each of up to a million terms rounds once, and a standard error is a difference of such sums.
       return expect(Math.abs(a - b), path.join(".")).toBeLessThanOrEqual(1e-9 * Math.abs(b) + 1e-14);
+    // A slope over a decade moves by about the relative change in the means that it is fitted to.
+    if (path.slice(-2).join(".") === "exponent.value")
+      return expect(Math.abs(a - b), path.join(".")).toBeLessThanOrEqual(2e-9);
     if (typeof a !== "object" || a === null) return expect(a, path.join(".")).toBe(b);
     expect(Object.keys(a).sort(), path.join(".")).toEqual(Object.keys(b).sort());
     for (const key of Object.keys(a).filter((name) => name !== "seconds")) compare(a[key], b[key], [...path, key]);
