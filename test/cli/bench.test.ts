@@ -33,6 +33,13 @@ test("an adapter that gives wrong numbers, or none, fails with its reason", asyn
   expect(wrong).toBe("webgpu, reduced game: it differs from the reference by more than rounding");
   expect(broken).toMatch(/^webgpu, small dense game: WebGPU failed: .*undeclared/s);
   expect(benchTable(bench, "Node", 90)).toMatch(/^reduced game .* FAILED$.*^Failed: webgpu, reduced game/ms);
+  const onSoftware = {
+    ...bench,
+    backends: bench.backends.map((each) => ({ ...each, device: "An adapter (software)" })),
+  };
+  expect(benchTable(onSoftware, "Node", 200)).toMatch(
+    /failed, so do not rely .* A software adapter's speed is no GPU's/,
+  );
 });
 
 test("the command stops at its limit, and shows what it did not reach", async () => {

@@ -40,19 +40,20 @@ export function benchParts(bench: Bench): Part[] {
 }
 
 function verdict(bench: Bench): string {
+  const isSoftware = bench.backends.some(({ available, device }) => available && device.endsWith("(software)"));
+  return [outcome(bench), isSoftware && "A software adapter's speed is no GPU's."].filter(Boolean).join(" ");
+}
+
+function outcome(bench: Bench): string {
   const failures = failuresOf(bench).length;
   if (failures > 0) return `${counted(failures, "job")} failed, so do not rely on this machine's figures.`;
   const [cpu, gpu] = ["cpu", "webgpu"].map((name) => bench.backends.find(({ backend }) => backend === name));
   if (gpu && !gpu.available) return "There is no GPU to time here, so jobs run on the CPU.";
   const ratios = (gpu?.jobs ?? []).flatMap((job, row) => rateOf(job) / rateOf(cpu?.jobs[row]) || []);
+  if (ratios.length === 0) return "";
   const [least, most] = [Math.min, Math.max].map((pick) => Number(pick(...ratios).toPrecision(2)));
   const span = least === most ? least : `${least} to ${most}`;
-  const sentences = [
-    ratios.length > 0 &&
-      `WebGPU runs ${span} times as fast as the CPU, on the ${counted(ratios.length, "job")} that both finished.`,
-    gpu?.device.endsWith("(software)") && "A software adapter's speed is no GPU's.",
-  ];
-  return sentences.filter(Boolean).join(" ");
+  return `WebGPU runs ${span} times as fast as the CPU, on the ${counted(ratios.length, "job")} that both finished.`;
 }
 
 /** NaN for a job that was not timed. */
