@@ -24,7 +24,7 @@ export function hasProblem(spec: Draft): boolean {
 }
 
 /** As the menu has it. */
-export function kindOf({ problem }: Draft): string {
+function kindOf({ problem }: Draft): string {
   const { kind, samples } = draftOf(problem);
   return kind === "least-squares" && samples === "stream" ? samples : textOf(kind);
 }

@@ -1,5 +1,6 @@
 /** What the flags and the help need to know of a schema. */
 import * as z from "zod";
+import { isRefused } from "../base/spec/fields.js";
 
 export type Schema = z.core.$ZodType;
 
@@ -54,11 +55,6 @@ export function defaultOf(schema: Schema): unknown {
 
 export function isRequired(schema: Schema): boolean {
   return layers(schema).length === 1;
-}
-
-/** A key that is there only to be refused with its reason. */
-function isRefused(schema: Schema): boolean {
-  return z.globalRegistry.get(schema)?.refused === true;
 }
 
 /** The named objects that a value or its items may be, such as the kinds of problem or the methods. */

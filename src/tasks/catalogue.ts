@@ -4,6 +4,7 @@ import { InputError } from "../base/errors.js";
 import { withPauses } from "../base/pause.js";
 import type { Reading } from "../base/reading.js";
 import { check } from "../base/spec/check.js";
+import { isRefused } from "../base/spec/fields.js";
 import { withReading } from "../io/reading.js";
 import {
   asObject,
@@ -31,7 +32,7 @@ export interface CatalogueEntry<Name extends string = string> {
 }
 
 function entryOf<Name extends string>({ shape, description = "" }: z.ZodObject): CatalogueEntry<Name> {
-  const isTaken = (key: string): boolean => key !== "name" && key !== "label" && !shape[key].meta()?.refused;
+  const isTaken = (key: string): boolean => key !== "name" && key !== "label" && !isRefused(shape[key]);
   return { name: shape.name.value, summary: description, parameters: Object.keys(shape).filter(isTaken) };
 }
 

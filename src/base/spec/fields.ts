@@ -13,6 +13,11 @@ export function fields<Shape extends z.core.$ZodShape>(shape: Shape): z.ZodObjec
   }) as z.ZodObject<Shape, z.core.$strict>;
 }
 
+/** A key that is there only to be refused with its reason. */
+export function isRefused(schema: z.core.$ZodType): boolean {
+  return z.globalRegistry.get(schema)?.refused === true;
+}
+
 export function count(limit: number): z.ZodNumber {
   return z.number().min(1).max(limit).int();
 }
