@@ -67,7 +67,7 @@ export interface LoadedMatrices {
 }
 
 /**
- * Reads the bytes of a file in any form of `docs/files.md`. Rejects with an `InputError` if they are damaged.
+ * Reads the bytes of a file in any form of `docs/own-data.md`. Rejects with an `InputError` if they are damaged.
  * @param name The file's name, for messages.
  * @param options With `forProblem`, a matrix that is too large for a `matrix` problem is refused before it is read.
  */

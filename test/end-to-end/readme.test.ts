@@ -51,7 +51,7 @@ test.each(["cpu", "webgpu"])("the README's script prints what it says on %s, and
 test("the scripts and specs in the docs run", async () => {
   const scripts = [
     "reference",
-    "own-matrices",
+    "own-data",
     "rules",
     "stochastic",
     "tune",

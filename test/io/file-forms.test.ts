@@ -205,7 +205,7 @@ describe("through the tasks", () => {
 
   test("the manual's example is titled as the row player's losses, which rows minimise", async () => {
     const [, example] =
-      /```csv\n(.*?)```/s.exec(readFileSync(new URL("../../docs/files.md", import.meta.url), "utf8")) ?? [];
+      /```csv\n(.*?)```/s.exec(readFileSync(new URL("../../docs/own-data.md", import.meta.url), "utf8")) ?? [];
     const { grid, warnings } = await read(example);
     expect(warnings[0]).toContain("Losses of the row player");
     // Rock loses to paper.
