@@ -88,9 +88,9 @@ describe("the examples", () => {
     }
   });
 
-  it("of docs/learner.md run", async () => {
-    const page = await readFile(new URL("docs/learner.md", root), "utf8");
-    const blocks = [...page.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
+  it("of createLearner in docs/online.md run", async () => {
+    const page = await readFile(new URL("docs/online.md", root), "utf8");
+    const blocks = [...page.matchAll(/```js\n(import \{ createLearner .*?)```/gs)].map(([, code]) => code);
     expect(blocks).toHaveLength(2);
     for (const code of blocks) {
       const play = await node("--input-type=module", "-e", `${code}console.log(JSON.stringify(await learner.next()))`);

@@ -55,7 +55,6 @@ test("the scripts and specs in the docs run", async () => {
     "rules",
     "stochastic",
     "tune",
-    "fit",
     "solve",
     "spectra-and-sweeps",
     "true-means",

@@ -72,7 +72,7 @@ test("the back ends find the same method, and threads change no bit", async () =
     expectCurve(found, (k) => exact[k], 16 * 2 ** -24 * 7 ** 2);
 });
 
-/** The recurrence as `docs/fit.md` prints it. */
+/** The recurrence as `docs/tune.md` prints it. */
 function plainLoop({ on, step, momentum, momenta }, A, start) {
   const F = (x) => A.map((row) => row.reduce((sum, entry, j) => sum + entry * x[j], 0));
   const transposed = (y) => y.map((_, j) => A.reduce((sum, row, i) => sum + row[j] * y[i], 0));

@@ -3,7 +3,7 @@ import type { Result } from "../../runtime/result.js";
 import type { EstimateResult } from "../estimate/result.js";
 import type { CheckedFitSpec } from "./spec.js";
 
-/** Plain data for any `methods` list. Each array starts at t = 1; `docs/fit.md` has the recurrence. */
+/** Plain data for any `methods` list. Each array starts at t = 1; `docs/tune.md` has the recurrence. */
 export type FittedMethod = { on: Target; step: number[] } & (
   | { name: "momentum"; momentum: number[] }
   | { name: "fitted"; momenta: number[][] }

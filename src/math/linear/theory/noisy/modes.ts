@@ -1,4 +1,4 @@
-/** An operator as the parts that it keeps apart, with what noise adds to each. `docs/stochastic-theory.md` has the recursion. */
+/** An operator as the parts that it keeps apart, with what noise adds to each. `docs/stochastic.md` has the recursion. */
 
 /** In the ensemble's units. Entry j of each list is of mode j, and the curves of several such groups add up. */
 export interface Modes {
