@@ -6,13 +6,18 @@ The engine is "dense", "reduced", or "lean", which is dense and records only dis
 import json
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from os import cpu_count
+from types import ModuleType
+from typing import Any, TypeVar
 
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax import Array
+from numpy.typing import NDArray
 
 SHARES = (0.05, 0.5, 0.95, 1.0)
 ON_CPU = jax.default_backend() == "cpu"
@@ -22,8 +27,17 @@ STAGE = 26
 # A GPU would otherwise multiply in TF32, which keeps 10 bits.
 jax.config.update("jax_default_matmul_precision", "highest")
 
+T = TypeVar("T")
+Table = NDArray[np.float32]
+# The iterate, its last move, and the previous gradient if a method needs it.
+State = tuple[Array, Array, Array | None]
+# The size of a batch, and whether vectors are laid out as rows.
+Form = tuple[int, bool]
+Curves = Array | NDArray[np.float32]
+Statistics = tuple[Curves, Curves, Curves]
 
-def coefficients(name, t):
+
+def coefficients(name: str, t: int) -> tuple[float, float, float]:
     """Step, momentum and the weight of the previous gradient, for a square game: its spectrum is [0, 4]."""
     momentum = (t - 1) / (t + 2)
     return {
@@ -34,30 +48,32 @@ def coefficients(name, t):
     }[name]
 
 
-def statistics(curves, xp):
+def statistics(curves: Curves, xp: ModuleType) -> Statistics:
     """Means, standard errors and quantiles over the last axis, which is the instances."""
     count = curves.shape[-1]
     ranks = np.array([max(1, int(np.ceil(share * count))) - 1 for share in SHARES])
     return curves.mean(-1), curves.std(-1) / count**0.5, xp.sort(curves, axis=-1)[..., ranks]
 
 
-def coefficient_table(methods, steps):
+def coefficient_table(methods: list[str], steps: int) -> Table:
     """By step, coefficient and vector. One row more than there are steps, so that the last iterate is measured."""
     table = np.array([[coefficients(name, t) for name in methods] for t in range(1, steps + 2)], np.float32)
     return np.repeat(table, 2, axis=1).transpose(0, 2, 1)
 
 
-def shift(x, by, axis, length=None):
+def shift(x: Array, by: int, axis: int, length: int | None = None) -> Array:
     """Moves entries to later rows, and cuts or fills the end to `length`."""
     widths = [(0, 0, 0)] * x.ndim
     widths[axis] = (by, (length or x.shape[axis]) - x.shape[axis] - by, 0)
     return jax.lax.pad(x, np.float32(0), widths)
 
 
-def iterate(multiply, state, table, axis, margin=0, lean=False):
+def iterate(
+    multiply: Callable[[Array], Array], state: State, table: Table, axis: int, margin: int = 0, lean: bool = False
+) -> tuple[State, Array]:
     """Runs the table's steps on vectors along `axis`. Gives the new state, and dist² and (unless lean) ‖F‖² by step."""
 
-    def advance(state, row):
+    def advance(state: State, row: Array) -> tuple[State, list[Array]]:
         stored, move, previous = state
         length = stored.shape[axis]
         x, g = jax.lax.slice_in_dim(stored, margin, length - margin, axis=axis), multiply(stored)
@@ -71,16 +87,16 @@ def iterate(multiply, state, table, axis, margin=0, lean=False):
     return state, jnp.stack(curves)
 
 
-def at_rest(start, table):
+def at_rest(start: Array, table: Table) -> State:
     rest = jnp.zeros_like(start)
     return start, rest, rest if table[:, 2].any() else None
 
 
-def dense(key, count, batch, as_rows, size, table, lean=False):
+def dense(key: Array, count: int, batch: int, as_rows: bool, size: int, table: Table, lean: bool = False) -> Array:
     """Curves by quantity, step, vector and instance."""
     axis = 1 if as_rows else 0
 
-    def instance(key):
+    def instance(key: Array) -> Array:
         matrix_key, start_key = jax.random.split(key)
         matrix = jax.random.normal(matrix_key, (size, size))
         gram = matrix @ matrix.T / size
@@ -95,11 +111,11 @@ def dense(key, count, batch, as_rows, size, table, lean=False):
     return jnp.moveaxis(curves, 0, -1)
 
 
-def chi(key, degrees, shape):
+def chi(key: Array, degrees: NDArray[np.float32], shape: tuple[int, ...]) -> Array:
     """Marsaglia and Tsang's method on whole arrays, since `jax.random.gamma` runs a loop for each variate."""
     d = degrees / 2 - 1 / 3
 
-    def attempt(state):
+    def attempt(state: tuple[Array, Array]) -> tuple[Array, Array]:
         key, values = state
         key, normal_key, uniform_key = jax.random.split(key, 3)
         normal = jax.random.normal(normal_key, shape)
@@ -111,13 +127,13 @@ def chi(key, degrees, shape):
     return jnp.sqrt(jax.lax.while_loop(lambda state: (state[1] < 0).any(), attempt, (key, jnp.full(shape, -1, "f")))[1])
 
 
-def reduced(key, count, batch, as_rows, size, table):
+def reduced(key: Array, count: int, batch: int, as_rows: bool, size: int, table: Table) -> Array:
     """The same from the banded model: B Bᵀ has five diagonals, and t steps reach 2t + 2 rows."""
     rows = min(size, 2 * len(table) + 2)
     index = np.arange(rows, dtype=np.float32)[:, None]
     axis = -1 if as_rows else -2
 
-    def one_batch(key):
+    def one_batch(key: Array) -> Array:
         chi_key, normal_key = jax.random.split(key)
         second, diagonal = chi(chi_key, size - index, (2, rows, batch))
         first = jax.random.normal(normal_key, (rows, batch))
@@ -136,10 +152,11 @@ def reduced(key, count, batch, as_rows, size, table):
         while begin < len(table):
             reach = min(rows, 2 * (begin + STAGE) + 2)
             end = begin + STAGE if reach < rows else len(table)
-            state = shift(x, 0, axis, reach + 4), *jax.tree.map(lambda move: shift(move, 0, axis, reach), moves)
-            cut = shift(bands, 0, axis, reach)
+            to_reach = partial(shift, by=0, axis=axis, length=reach)
+            state = shift(x, 0, axis, reach + 4), *jax.tree.map(to_reach, moves)
+            cut = to_reach(bands)
 
-            def multiply(x):
+            def multiply(x: Array, cut: Array = cut, reach: int = reach) -> Array:
                 return sum(cut[4 - i] * jax.lax.slice_in_dim(x, i, i + reach, axis=axis) for i in range(5))
 
             (x, *moves), curves = iterate(multiply, state, table[begin:end, :, :, None, None], axis, margin=2)
@@ -151,7 +168,7 @@ def reduced(key, count, batch, as_rows, size, table):
     return curves.reshape(*curves.shape[:3], count)
 
 
-def timed(job):
+def timed(job: Callable[[], T]) -> tuple[float, T]:
     began = time.perf_counter()
     result = job()
     return time.perf_counter() - began, result
@@ -160,10 +177,12 @@ def timed(job):
 class Program:
     """One batch size and layout, compiled once for a piece of the job. On a GPU the piece is the whole job."""
 
-    def __init__(self, model, size, table, piece, batch, as_rows):
+    def __init__(
+        self, model: Callable[..., Array], size: int, table: Table, piece: int, batch: int, as_rows: bool
+    ) -> None:
         self.batch, self.piece = batch, max(batch, piece - piece % batch)
 
-        def run(seed):
+        def run(seed: int) -> Curves | Statistics:
             curves = model(jax.random.key(seed), self.piece, batch, as_rows, size, table)
             curves = curves[:, :, 0::2] + curves[:, :, 1::2]
             return curves if ON_CPU else statistics(curves, jnp)
@@ -171,21 +190,21 @@ class Program:
         self.setup, self.compiled = timed(lambda: jax.jit(run).lower(0).compile())
         self.pieces(1, 1)
 
-    def pieces(self, count, threads):
+    def pieces(self, count: int, threads: int) -> list[Any]:
         with ThreadPoolExecutor(threads) as pool:
             return list(pool.map(lambda seed: jax.device_get(self.compiled(seed)), range(count)))
 
-    def cost(self, threads):
+    def cost(self, threads: int) -> float:
         """Seconds for an instance."""
         return min(timed(lambda: self.pieces(threads, threads))[0] for _ in range(2)) / (threads * self.piece)
 
-    def whole(self, count, threads):
+    def whole(self, count: int, threads: int) -> Statistics:
         pieces = self.pieces(count, threads)
         # NumPy sorts many times faster than XLA does on a CPU.
         return statistics(np.concatenate(pieces, axis=-1), np) if ON_CPU else pieces[0]
 
 
-def best_form(cost, batch, largest):
+def best_form(cost: Callable[[int, bool], float], batch: int, largest: int) -> Form:
     """Takes the better layout, then moves the batch by factors of four while that gains."""
     as_rows = min((True, False), key=lambda as_rows: cost(batch, as_rows))
     for factor in (4, 1 / 4):
@@ -194,7 +213,9 @@ def best_form(cost, batch, largest):
     return batch, as_rows
 
 
-def main(engine, size, methods, steps, instances, repeats, tune):
+def main(
+    engine: str, size: int, methods: list[str], steps: int, instances: int, repeats: int, tune: bool
+) -> dict[str, object]:
     table = coefficient_table(methods, steps)
     model = {"dense": dense, "lean": partial(dense, lean=True), "reduced": reduced}[engine]
     is_dense = model is not reduced
@@ -209,7 +230,7 @@ def main(engine, size, methods, steps, instances, repeats, tune):
     largest = min(instances, 2**30 // size**2) if is_dense else piece
     program = cache(lambda *form: Program(model, size, table, piece, *form))
 
-    def tuned(threads):
+    def tuned(threads: int) -> tuple[float, int, Program]:
         cost = cache(lambda *form: program(*form).cost(threads))
         form = min(first, largest), is_dense
         if tune and (is_dense or not ON_CPU):
@@ -219,7 +240,7 @@ def main(engine, size, methods, steps, instances, repeats, tune):
             form = min([(first, False), (first // 4, True)], key=lambda form: cost(*form))
         return cost(*form), threads, program(*form)
 
-    def measure(cost, threads, chosen, share=1):
+    def measure(cost: float, threads: int, chosen: Program, share: float = 1) -> dict[str, object]:
         # The reduced job gets as many instances as take a second.
         wanted = share * (instances if is_dense or not tune else 1 / cost)
         count = threads * max(1, round(wanted / chosen.piece / threads)) if ON_CPU else 1

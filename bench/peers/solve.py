@@ -14,7 +14,7 @@ A = sparse.csr_array(sparse.kronsum(line, line))
 b = np.ones(A.shape[0])
 
 
-def once():
+def once() -> float:
     steps = []
     began = time.perf_counter()
     cg(A, b, rtol=1e-6, callback=lambda _: steps.append(1))

@@ -66,7 +66,15 @@ def timed(program: Program, calls: int, threads: int) -> tuple[float, np.ndarray
 
 
 def main(
-    model: str, features: int, exponent: float, eta: float, batch: int, step: float, steps: int, seconds: float, repeats: int
+    model: str,
+    features: int,
+    exponent: float,
+    eta: float,
+    batch: int,
+    step: float,
+    steps: int,
+    seconds: float,
+    repeats: int,
 ) -> dict[str, object]:
     """Times about so many seconds' worth of instances, in the batch of them that is fastest."""
     roots = jnp.arange(1, features + 1) ** (-exponent / 2)
