@@ -79,7 +79,7 @@ test("Gaussian and Rademacher games share a median, and differ in the mean by or
 test("the docs show these figures and quote these numbers", () => {
   const page = readFileSync(join(ROOT, "docs/figures.md"), "utf8");
   const names = readdirSync(folder);
-  const ofOtherExamples = ["halting-time.svg", "scaling-law.svg", "volterra.svg"];
+  const ofOtherExamples = ["halting-time.svg", "scaling-law.svg", "tutorial.svg", "volterra.svg"];
   expect([...names, ...ofOtherExamples].sort()).toEqual(readdirSync(join(ROOT, "docs/figures")));
   for (const name of names) {
     expect(page + readFileSync(join(ROOT, "README.md"), "utf8")).toContain(`figures/${name})`);
