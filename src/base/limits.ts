@@ -92,9 +92,8 @@ export const LIMITS = {
   labelLength: 200,
   formulaLength: 10_000,
   formulaDepth: 100,
-  /** Of a rule: its lines, its parameters, the vectors that it carries from step to step, and its calls in a step. */
+  /** Of a rule: its lines, the vectors that it carries from step to step, and its calls in a step. */
   ruleLines: 64,
-  ruleParameters: 64,
   ruleVectors: 16,
   ruleCalls: 16,
   /** The shorter side of a dense game on which the players move one at a time: all its singular values are needed. */
