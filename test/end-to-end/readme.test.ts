@@ -1,18 +1,16 @@
 /** The examples in the README and the reference are run as they are printed. */
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { choicesOf } from "../../src/cli/schema.js";
 import { estimateSchema } from "../../src/tasks/estimate/spec.js";
 import { avgcase, launch, ROOT, scratchDirectory } from "../support/cli.js";
+import { blocks, page } from "../support/manual.js";
 
 const cwd = scratchDirectory();
 mkdirSync(join(cwd, "node_modules"));
 symlinkSync(ROOT, join(cwd, "node_modules/avgcase"));
 
-const page = (name: string) => readFileSync(join(ROOT, name), "utf8");
-const blocks = (name: string, language: string) =>
-  [...page(name).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
 const script = (code: string) => launch(process.execPath, ["--input-type=module", "--eval", code], { cwd });
 
 test("the README's command prints the README's table", async () => {
@@ -26,7 +24,7 @@ test("the README's command prints the README's table", async () => {
 });
 
 test("the README's other commands run", async () => {
-  const lines = blocks("README.md", "sh").slice(2).join("").trim().split("\n");
+  const lines = page("README.md").match(/^node dist\/cli\.js .*/gm) ?? [];
   expect(lines.length).toBeGreaterThan(1);
   for (const line of lines) {
     const { status, stderr } = await launch("sh", ["-c", line], { cwd: ROOT });
