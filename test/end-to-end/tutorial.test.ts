@@ -109,6 +109,7 @@ test("on the reader's matrix the order turns round", () => {
   says("the heavy ball is safe", /^polyak .* not seen/m.test(outputs[3].printed));
 });
 
+// After a change to the drawing, follow the tutorial, and copy its figure.svg over the page's.
 test("the figure on the page is the one that is drawn, and shows what the page says", () => {
   const [drawn, shown] = [saved("figure.svg"), page("docs/figures/tutorial.svg")];
   expect(withoutNumbers(drawn)).toBe(withoutNumbers(shown));
