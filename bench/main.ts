@@ -49,6 +49,7 @@ Suites: ${[...SUITES.keys()].join(", ")} (by default all)
   --repeats N   timed runs of each job (3)
   --scale N     multiplies the instances of the timed jobs, for hardware that is much faster (1)
   --release DIR times an earlier build beside this one: its dist folder, placed where its imports resolve
+  --backend B   keeps to one back end, cpu or webgpu, in the suites that have rows for each
   --software    includes WebGPU on a software adapter, whose times are no GPU's`;
 
 function positiveInteger(flag: string, text: string): number {
@@ -71,6 +72,7 @@ async function main(): Promise<void> {
       repeats: { type: "string" },
       scale: { type: "string", default: "1" },
       release: { type: "string" },
+      backend: { type: "string" },
       help: { type: "boolean" },
       "memory-child": { type: "string" },
     },
@@ -88,7 +90,8 @@ async function main(): Promise<void> {
   const scale = positiveInteger("scale", values.scale);
   const release = values.release === undefined ? undefined : await loadRelease(values.release);
   console.log(describeMachine());
-  const targets = await findTargets(values.software);
+  const targets = (await findTargets(values.software)).filter(({ backend }) => backend === (values.backend ?? backend));
+  if (targets.length === 0) throw new Error(`--backend: there is no ${values.backend} to time here`);
   const jax = await findJax(targets);
   if (quick) console.log("Quick run: these figures measure nothing.");
   for (const suite of suites) await suite({ quick, repeats, scale, targets, jax, release });
