@@ -28,8 +28,8 @@ const OUTPUTS: Record<string, Output> = {
 
 export const EXTENSIONS: string = formatList(Object.keys(OUTPUTS), "or");
 
-export function outputFor(path: string): Output {
+export function outputFor(path: string, field = "--out"): Output {
   const extension = Object.keys(OUTPUTS).find((each) => path.toLowerCase().endsWith(each));
   if (extension) return OUTPUTS[extension];
-  throw new InputError("--out", `expected a file name that ends in ${EXTENSIONS}, got ${formatValue(path)}`);
+  throw new InputError(field, `expected a file name that ends in ${EXTENSIONS}, got ${formatValue(path)}`);
 }

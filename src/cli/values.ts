@@ -47,7 +47,13 @@ async function entryOf(text: string, schema: Schema, flag: string, signal: Abort
 export async function ruleValue(text: string, signal: AbortSignal): Promise<unknown> {
   const isJson = /^\s*\{|^@.*\.json$/is.test(text);
   if (isJson) return { name: "rule", ...Object(await single(text, z.string(), "--rule", signal)) };
-  return { name: "rule", update: text.startsWith("@") ? await readText(text.slice(1), signal) : text };
+  if (text.startsWith("@")) return { name: "rule", update: await readText(text.slice(1), signal) };
+  if (FILE_NAME.test(text) && !text.includes("=")) throw unmarkedFile(text, "--rule");
+  return { name: "rule", update: text };
+}
+
+function unmarkedFile(path: string, flag: string): InputError {
+  return new InputError(flag, `${formatValue(path)} looks like a file; to read one, put an @ before its name`);
 }
 
 /** For a sweep, whose values may be of any field: each is JSON, a number, true, false or text. */
@@ -65,18 +71,26 @@ async function single(text: string, schema: Schema, flag: string, signal: AbortS
     return [text.split(":").map(numberOrText)];
   const object = objectFor(text, schema);
   if (object) return object;
+  const takesText = forms.some((form) => form instanceof z.ZodString);
+  if (FILE_NAME.test(text) && objectsOf(schema).length > 0 && !takesText) throw unmarkedFile(text, flag);
   if (forms.some((form) => form instanceof z.ZodBoolean) && /^(true|false)$/.test(text)) return text === "true";
   return forms.some((form) => form instanceof z.ZodNumber) ? numberOrText(text) : text;
 }
 
-/** A saved result of `fit` or `tune` stands for its method, and one of a game for its strategies. */
 async function fromFile(path: string, flag: string, signal: AbortSignal): Promise<unknown> {
   const content = await readJson(path, signal);
-  if (!isSavedResult(content, path)) return content;
-  if (flag !== "--strategies") return content.method ?? content;
-  const strategies = content.strategies ?? Object(content.spec).strategies;
+  return isSavedResult(content, path) ? standingFor(content, flag, path) : content;
+}
+
+/**
+ * A result of `fit` or `tune` stands for its method, and one of a game for its strategies.
+ * @param place The flag or the key that was given the result.
+ */
+export function standingFor(result: Record<string, unknown>, place: string, source: string): unknown {
+  if (!/^(--)?strategies$/.test(place)) return result.method ?? result;
+  const strategies = result.strategies ?? Object(result.spec).strategies;
   if (strategies) return strategies;
-  throw new InputError(flag, `${path} is not the result of one game, so it has no strategies`);
+  throw new InputError(place, `${source} is not the result of one game, so it has no strategies`);
 }
 
 /** The files that a flag's texts name with `@`. */

@@ -8,14 +8,18 @@ import { mapPaths } from "../base/spec/paths.js";
 import { nameOf, STANDARD_INPUT } from "./files.js";
 import { readJson } from "./json.js";
 
-/** The spec in a file, not yet checked. A saved result gives the spec that it carries. */
+/** The spec in a file, not yet checked. */
 export async function readSpec(path: string, signal: AbortSignal): Promise<Record<string, unknown>> {
-  const content = await readJson(path, signal);
+  return resolvePaths(specIn(await readJson(path, signal), path), dirname(path));
+}
+
+/** A result gives the spec that it carries. */
+export function specIn(content: unknown, path: string): Record<string, unknown> {
   const spec = isSavedResult(content, path) ? content.spec : content;
   if (isObject(spec)) {
     // That key is for editors.
     const { $schema: _, ...rest } = spec;
-    return resolvePaths({ ...earlierDefaults(content), ...rest }, dirname(path));
+    return { ...earlierDefaults(content), ...rest };
   }
   throw new InputError(nameOf(path), `expected a spec, which is a JSON object, got ${formatValue(spec)}`);
 }

@@ -1,6 +1,6 @@
 /** Lays a picture out as one SVG: title, legend, a grid of panels, and notes. */
 
-import { type Axis, type Key, type Panel, type Picture, type Range, rangeOf } from "../tasks/presentation/picture.js";
+import { type Key, type Panel, type Picture, rangeOf, withSharedScales } from "../tasks/presentation/picture.js";
 import { type Look, lookOf, type Theme } from "../tasks/presentation/theme.js";
 import { drawLegend, drawShades, fitOneRow } from "./legend.js";
 import { type Cell, drawPanel, panelTitle } from "./panel.js";
@@ -59,18 +59,6 @@ export function drawFigure(picture: Picture, width: number, theme: Theme, order:
   raiseExponents(svg);
   roundPlaces(svg);
   return svg as SVGSVGElement;
-}
-
-function withSharedScales(panels: Panel[]): Panel[] {
-  return panels.map((panel) => {
-    const shared = (name: "x" | "y"): Axis => {
-      const axes = panels.filter(({ kind }) => kind === panel.kind).map((each) => each[name]);
-      const firm = axes.filter(({ yields }) => !yields);
-      const range: Range = rangeOf((firm.length > 0 ? firm : axes).flatMap((axis) => axis.range));
-      return { ...panel[name], range };
-    };
-    return { ...panel, x: shared("x"), y: shared("y") };
-  });
 }
 
 /** As few rows as the width allows, evenly filled. Where a sweep's points have several panels, columns keep a kind. */

@@ -8,7 +8,7 @@ import { FONT, legible } from "./words.js";
 /** A user's matrix can be larger than a page should be. */
 const LONGEST_LIST = 1000;
 
-function escaped(text: string): string {
+export function escaped(text: string): string {
   const lines = text.split("\n").map(legible).join("\n");
   return lines.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }

@@ -26,7 +26,7 @@ export function addPlotCommand(program: Command, signal: AbortSignal): void {
   addExamples(command, ["plot result.json --out figure.svg --x evaluations", "plot result.json --out report.html"]);
 
   command.action(async (file: string, { out = [], ...choices }: Choices & { out?: string[] }) => {
-    const outputs = out.map(outputFor);
+    const outputs = out.map((path) => outputFor(path));
     for (const path of out) await checkWritable(path, [file]);
     const { result } = openResult(await readJson(file, signal), nameOf(file));
     const render = (output: Output): Promise<Iterable<string>> =>

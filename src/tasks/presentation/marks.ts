@@ -14,11 +14,19 @@ interface OptionsOf {
   cloud: { stroke: string };
 }
 
-export type Marks = { kind: keyof OptionsOf; data: unknown[]; options: object } | Marks[] | undefined | null;
+export interface Mark {
+  kind: keyof OptionsOf;
+  data: unknown[];
+  options: object;
+  /** The label of the series whose main line this is. */
+  series?: string;
+}
+
+export type Marks = Mark | Marks[] | undefined | null;
 
 const markOf =
   <Kind extends keyof OptionsOf>(kind: Kind) =>
-  (data: unknown[], options: OptionsOf[Kind]): Marks => ({ kind, data, options });
+  (data: unknown[], options: OptionsOf[Kind]): Mark => ({ kind, data, options });
 
 export const line = markOf("line");
 export const dot = markOf("dot");

@@ -39,7 +39,7 @@ export interface View {
   look(series: string): Look;
   /** The values that the shades span. */
   shading: Range;
-  /** The most points that a curve should have. */
+  /** The most points that a curve should have. With no bound, a reader may zoom, so those out of sight stay too. */
   detail: number;
 }
 
@@ -86,6 +86,18 @@ export function rangeOf(values: Iterable<number>): Range {
     if (value > high) high = value;
   }
   return [low, high];
+}
+
+export function withSharedScales(panels: Panel[]): Panel[] {
+  return panels.map((panel) => {
+    const shared = (name: "x" | "y"): Axis => {
+      const axes = panels.filter(({ kind }) => kind === panel.kind).map((each) => each[name]);
+      const firm = axes.filter(({ yields }) => !yields);
+      const range: Range = rangeOf((firm.length > 0 ? firm : axes).flatMap((axis) => axis.range));
+      return { ...panel[name], range };
+    };
+    return { ...panel, x: shared("x"), y: shared("y") };
+  });
 }
 
 /** With a share of its length added at each end. A single value gets a length. */

@@ -61,7 +61,7 @@ export function problemLine({ kind, ...fields }: { kind: string }): string {
   return `${kind} (${parameters.join(", ")})`;
 }
 
-function runLine({ run }: Result<unknown>): string {
+export function runLine({ run }: Result<unknown>): string {
   return `Ran in ${formatNumber(run.seconds)} s on ${run.backend}: ${run.device}`;
 }
 

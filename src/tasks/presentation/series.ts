@@ -62,6 +62,8 @@ function thinnedInLog(x: number[], values: number[], most: number): number[] {
   );
 }
 
+const onLogAxis = (value: number): number => Math.min(Number.MAX_VALUE, Math.max(Number.MIN_VALUE, value));
+
 /** @param scale Of y. */
 export function seriesMarks(all: Series[], view: View, scale: Scale, xScale: Scale = "linear"): Marks[] {
   const [bottom, top] = view.y;
@@ -72,6 +74,7 @@ export function seriesMarks(all: Series[], view: View, scale: Scale, xScale: Sca
       : [2 * bottom - top, 2 * top - bottom];
   const side = ([, y]: Point): number => (y > top ? 1 : y < bottom ? -1 : 0);
   function pointsOf(x: number[], y: number[]): Point[] {
+    if (view.detail === Infinity) return y.map((value, at) => [x[at], scale === "log" ? onLogAxis(value) : value]);
     const shown = xScale === "log" ? thinnedInLog(x, y, view.detail) : thinned(y, view.detail);
     const points = shown.map((at): Point => [x[at], Math.min(ceiling, Math.max(floor, y[at]))]);
     const isHidden = (point: Point, at: number): boolean =>
@@ -86,7 +89,7 @@ export function seriesMarks(all: Series[], view: View, scale: Scale, xScale: Sca
     return [
       outline && line(outline, { fill: colour, fillOpacity, stroke: "none" }),
       others.map(([stroke, values]) => line(pointsOf(x, values), { ...STROKES[stroke], stroke: colour })),
-      line(pointsOf(x, y), { ...STROKES.solid, stroke: colour }),
+      { ...line(pointsOf(x, y), { ...STROKES.solid, stroke: colour }), series: label },
     ];
   });
   // Bands lie below all lines, and the first series lies on top.
