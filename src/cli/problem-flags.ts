@@ -7,8 +7,10 @@ import { addGlossary } from "./help.js";
 import type { Choice } from "./schema.js";
 import { choicesOf, isRequired } from "./schema.js";
 
+/** `custom` takes a function, which no flag can give. */
+const kinds = choicesOf(problemSchema).filter(({ name }) => name !== "custom");
+
 export function addProblemFlags(command: Command): void {
-  const kinds = choicesOf(problemSchema);
   addFlags(
     command,
     kinds.flatMap(({ fields }) => fields),
@@ -18,7 +20,6 @@ export function addProblemFlags(command: Command): void {
 }
 
 export async function readProblem(command: Command, kind: string | undefined, signal: AbortSignal): Promise<object> {
-  const kinds = choicesOf(problemSchema);
   const own = kinds.find(({ name }) => name === kind)?.fields ?? [];
   // Another kind's flags go in too, to be refused by name.
   return { kind, ...(await readFlags(command, [...own, ...kinds.flatMap(({ fields }) => fields)], signal)) };
