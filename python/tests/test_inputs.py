@@ -131,6 +131,7 @@ def spoilt(value):
         (np.zeros((0, 3)), "matrix", "expected a matrix"),
         (np.ones(3), "matrix", "expected a matrix"),
         (np.broadcast_to(0.0, (10**5, 10**5)), "matrix", "100,000,000"),
+        (np.broadcast_to(0.0, (4 * 10**7, 2)), "matrix", "16,777,216 rows"),
         (lambda x: x, "matrix", "function"),
         ({1: 2}, "matrix", "keys must be text"),
         ({1, 2}, "matrix", "{1, 2}"),

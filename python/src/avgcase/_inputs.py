@@ -14,6 +14,8 @@ from ._record import Record, camel_case
 
 # Node holds no longer list.
 MOST_NUMBERS = 10**8
+# No task takes more, and in Node each row is a list of its own, so that more could fill its memory.
+MOST_ROWS = 2**24
 NUMERIC = "biufc"
 
 
@@ -75,6 +77,8 @@ def _array(array: NDArray[Any], field: str) -> Any:
         raise InputError(field, "has masked entries; fill them, or leave out their rows")
     if array.size > MOST_NUMBERS:
         raise InputError(field, f"may have {MOST_NUMBERS:,} numbers, got {array.size:,}")
+    if (rows := math.prod(array.shape[:-1])) > MOST_ROWS:
+        raise InputError(field, f"may have {MOST_ROWS:,} rows, got {rows:,}")
     if array.dtype.kind in "OUT":
         return plain(array.tolist(), field)
     if array.dtype.kind not in NUMERIC:

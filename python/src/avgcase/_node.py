@@ -21,6 +21,8 @@ MANIFEST: dict[str, Any] = json.loads((COMMAND / "package.json").read_bytes())
 OLDEST_NODE = MANIFEST["engines"]["node"].removeprefix(">=")
 # A little longer than the command takes to give up on stopping in good order.
 GRACE_SECONDS = 2.5
+# A matrix of millions of short rows is within the limits, but outgrows Node's default of 2 to 4 GB.
+ROOMY_HEAP = "--max-old-space-size=16384"
 # On Windows, a kernel that has no console would open one for each call.
 NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
@@ -52,7 +54,7 @@ def find_node() -> str:
 
 def ask(request: str, hear: Callable[[dict[str, Any]], None] = lambda _: None, /, **given: Any) -> Any:
     """`hear` gets every message. They come ten times a second, which also lets Windows see an interrupt."""
-    command = [find_node(), str(COMMAND / "client.js")]
+    command = [find_node(), ROOMY_HEAP, str(COMMAND / "client.js")]
     # The system removes such files when they are closed, even if this process is killed.
     with tempfile.TemporaryFile() as question, tempfile.TemporaryFile() as complaints:
         _wire.write({"request": request, **given}, question)

@@ -14,8 +14,8 @@ const TAKES_COMPLEX = /\.values(\[\d+\])*$/;
 /** Sparse matrices, complex numbers and results. @param field Where the value stands, as in `problem.matrices[0]`. */
 export function asSpec(value: unknown, field = ""): unknown {
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value))
-    return value.map((item, index) => (typeof item === "object" ? asSpec(item, `${field}[${index}]`) : item));
+  if (holdsOnlyNumbers(value)) return value;
+  if (Array.isArray(value)) return value.map((item, index) => asSpec(item, `${field}[${index}]`));
   if ("$sparse" in value)
     return KEEPS_SPARSE.test(field) ? value.$sparse : rowsOf(value.$sparse as CompressedRows, field);
   if ("$complex" in value) {
@@ -26,6 +26,11 @@ export function asSpec(value: unknown, field = ""): unknown {
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, asSpec(item, field ? `${field}.${key}` : key)]),
   );
+}
+
+/** Such a list needs no change, and may be too large to copy. */
+function holdsOnlyNumbers(value: unknown): boolean {
+  return Array.isArray(value) && value.every((item) => typeof item === "number" || holdsOnlyNumbers(item));
 }
 
 function rowsOf({ shape: [rows, cols], indptr, indices, data }: CompressedRows, field: string): number[][] {

@@ -31,7 +31,8 @@ export function decode(message: Buffer): unknown {
     const stride = BYTES * sizeOf(inner);
     const list = [];
     for (let index = 0; index < length; index++) list.push(listAt(offset + index * stride, inner));
-    return list;
+    // A list that grew has spare room, which in millions of short rows would be most of the memory.
+    return list.slice();
   }
   const text = message.toString("utf8", message.indexOf(" "), end);
   return JSON.parse(text, (_, value) => (isReference(value) ? listAt(...value.$array) : value));
