@@ -40,8 +40,8 @@ def timeless(value):
 
 
 def processes():
-    """The parent of each process that is alive."""
-    rows = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat=,args="], text=True).splitlines()
+    """The parent and the command of each live process. Without -ww, COLUMNS would cut the command short."""
+    rows = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], text=True).splitlines()
     return {
         int(pid): (int(parent), line)
         for pid, parent, state, line in (row.split(None, 3) for row in rows)

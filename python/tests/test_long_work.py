@@ -64,9 +64,13 @@ def test_a_killed_kernel_leaves_no_job(busy_kernel):
 
 
 def test_a_killed_job_is_an_error():
+    killed = []
+
     def kill(_):
-        for job in jobs_of(os.getpid()):
+        if not killed:
+            [job] = jobs_of(os.getpid())
             os.kill(job, signal.SIGKILL)
+            killed.append(job)
 
     with pytest.raises(avgcase.BackendError, match="status -9"):
         avgcase.estimate(**ENDLESS, problem=GAME, progress=kill)
