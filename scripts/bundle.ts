@@ -47,3 +47,12 @@ export const BUNDLE: BuildOptions = {
   plugins: [rawText, wasmBytes],
   logLevel: "warning",
 };
+
+/** For a Node program that holds its npm packages too. */
+export const STANDALONE: BuildOptions = {
+  ...BUNDLE,
+  platform: "node",
+  // Bundled CommonJS packages still ask for Node's own modules, and their own name, this way.
+  define: { __filename: "import.meta.url" },
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+};

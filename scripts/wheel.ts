@@ -6,7 +6,7 @@ import { build, type Metafile, type Plugin } from "esbuild";
 import { zipSync } from "fflate";
 import writeFileAtomic from "write-file-atomic";
 import manifest from "../package.json" with { type: "json" };
-import { BUNDLE } from "./bundle.js";
+import { STANDALONE } from "./bundle.js";
 
 type Files = Record<string, Uint8Array>;
 
@@ -57,17 +57,13 @@ async function licences({ outputs }: Metafile): Promise<Files> {
 
 async function command(): Promise<Files> {
   const { outputFiles, metafile } = await build({
-    ...BUNDLE,
+    ...STANDALONE,
     entryPoints: { cli: "src/cli/main.ts", client: "src/cli/client/main.ts" },
     outdir: COMMAND,
-    platform: "node",
     splitting: true,
     // The main file of jsonc-parser loads its parts in a way that no bundler can follow.
     mainFields: ["module", "main"],
-    plugins: [fromWorkingDirectory, ...(BUNDLE.plugins ?? [])],
-    // Bundled CommonJS packages still ask for Node's own modules, and their own name, this way.
-    define: { __filename: "import.meta.url" },
-    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+    plugins: [fromWorkingDirectory, ...(STANDALONE.plugins ?? [])],
     write: false,
     metafile: true,
   });
