@@ -1,9 +1,10 @@
 /** Lays a picture out as one SVG: title, legend, a grid of panels, and notes. */
 
-import { type Key, type Panel, type Picture, rangeOf, withSharedScales } from "../tasks/presentation/picture.js";
-import { type Look, lookOf, type Theme } from "../tasks/presentation/theme.js";
+import type { Panel, Picture } from "../tasks/presentation/picture.js";
+import type { Theme } from "../tasks/presentation/theme.js";
 import { drawLegend, drawShades, fitOneRow } from "./legend.js";
 import { type Cell, drawPanel, panelTitle } from "./panel.js";
+import { stylingOf } from "./styling.js";
 import { type Block, element, moved, roundPlaces, SVG } from "./svg.js";
 import { paragraph, raiseExponents } from "./text.js";
 import { FONT, legible } from "./words.js";
@@ -17,16 +18,10 @@ const POINTS = 4000;
 /** @param order The labels that take the first colours, drawn or not. */
 export function drawFigure(picture: Picture, width: number, theme: Theme, order: string[]): SVGSVGElement {
   const inner = width - 2 * MARGIN;
-  const labels = picture.series.map(({ label }) => label);
-  const places = [...new Set([...order, ...labels])];
-  const look = (label: string): Look => lookOf(theme, places.indexOf(label));
-  const keyLook = (key: Key): Look =>
-    picture.series.includes(key) ? look(key.label) : { colour: theme.muted, marker: {} };
+  const { look, keyLook, panels, shading } = stylingOf(picture, theme, order);
   const keys = [...picture.series, ...picture.keys];
   const legends = fitOneRow(keys, inner) ? [keys] : [picture.series, picture.keys];
-  const panels = withSharedScales(picture.panels);
-  const shading = rangeOf(panels.flatMap((panel) => panel.shading ?? []));
-  const detail = Math.max(40, Math.min(width / 2, POINTS / (labels.length * panels.length)));
+  const detail = Math.max(40, Math.min(width / 2, POINTS / (picture.series.length * panels.length)));
   const title = picture.title.join(", ");
   const subtitle = picture.subtitle.join(", ");
   const space = (height: number): Block => ({ node: element("g", {}), height });

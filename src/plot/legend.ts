@@ -2,6 +2,7 @@
 import { dot, line, type Markish, rect } from "@observablehq/plot";
 import type { Key, Range } from "../tasks/presentation/picture.js";
 import { type Look, SHADES, STROKES, shadeOf, type Theme } from "../tasks/presentation/theme.js";
+import { SWATCH_OPACITY } from "./styling.js";
 import { type Block, element, layer, moved } from "./svg.js";
 import { paragraph } from "./text.js";
 import { numberText } from "./ticks.js";
@@ -44,7 +45,7 @@ function swatchOf({ swatch }: Key, x: number, y: number, { colour, marker }: Loo
   const middle = [[x + SWATCH / 2, y]];
   if (swatch === "dot") return dot(middle, { r: 3.5, fill: colour });
   if (swatch === "band" || swatch === "bar") {
-    const fillOpacity = swatch === "band" ? 0.22 : 0.6;
+    const fillOpacity = SWATCH_OPACITY[swatch];
     return rect([0], { x1: x, x2: x + SWATCH, y1: y - 5, y2: y + 5, fill: colour, fillOpacity });
   }
   const ends = [x, x + SWATCH].map((end) => [end, y]);

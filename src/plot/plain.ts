@@ -3,17 +3,10 @@ import type { Result } from "../runtime/result.js";
 import { settleChoices } from "../tasks/choices.js";
 import { openResult } from "../tasks/open-result.js";
 import type { Mark, Marks } from "../tasks/presentation/marks.js";
-import {
-  type Axis,
-  type Choices,
-  type Key,
-  type Panel,
-  rangeOf,
-  type View,
-  withSharedScales,
-} from "../tasks/presentation/picture.js";
-import { type Look, lookOf, SHADES, STROKES, shadeOf, THEMES } from "../tasks/presentation/theme.js";
+import type { Axis, Choices, Key, Panel, View } from "../tasks/presentation/picture.js";
+import { type Look, SHADES, STROKES, shadeOf, THEMES } from "../tasks/presentation/theme.js";
 import { pictureOf } from "../tasks/sweep/picture.js";
+import { SWATCH_OPACITY, stylingOf } from "./styling.js";
 import { numberText, RAISED } from "./ticks.js";
 import { legible } from "./words.js";
 
@@ -26,10 +19,8 @@ export function plainPicture(given: Result<object>, wanted: Choices, [width, hei
   const { theme: name = "light", order = [], ...choices } = settleChoices(kind, Object(result.spec).plot, wanted);
   const picture = pictureOf(kind, result, choices);
   const theme = THEMES[name];
-  const places = [...new Set([...order, ...picture.series.map(({ label }) => label)])];
-  const look = (label: string): Look => lookOf(theme, places.indexOf(label));
-  const panels = withSharedScales(picture.panels);
-  const shading = rangeOf(panels.flatMap((panel) => panel.shading ?? []));
+  const { look, keyLook, panels, shading } = stylingOf(picture, theme, order);
+  const keys = [...picture.series, ...picture.keys].map((key) => plainKey(key, keyLook(key)));
   const shaded = panels.find((panel) => panel.shading);
   const shades = shading.map((value, end) => ({
     kind: "rect",
@@ -40,11 +31,7 @@ export function plainPicture(given: Result<object>, wanted: Choices, [width, hei
   return {
     title: [picture.title, picture.subtitle].map((parts) => legible(parts.join(", "))),
     notes: picture.notes.map(legible),
-    legend: [
-      ...picture.series.map((key) => plainKey(key, look(key.label))),
-      ...picture.keys.map((key) => plainKey(key, { colour: theme.muted, marker: {} })),
-      ...(shaded ? shades : []),
-    ],
+    legend: [...keys, ...(shaded ? shades : [])],
     panels: panels.map((panel) =>
       plainPanel(panel, { x: panel.x.range, y: panel.y.range, width, height, theme, look, shading, detail: Infinity }),
     ),
@@ -55,7 +42,7 @@ function plainKey({ label: given, swatch }: Key, { colour, marker }: Look): Plai
   const label = legible(given);
   if (swatch === "dot") return { kind: "dot", label, fill: colour };
   if (swatch === "band" || swatch === "bar")
-    return { kind: "rect", label, fill: colour, fillOpacity: swatch === "band" ? 0.22 : 0.6 };
+    return { kind: "rect", label, fill: colour, fillOpacity: SWATCH_OPACITY[swatch] };
   if (swatch === "series") return { kind: "line", label, ...marker, ...STROKES.solid, stroke: colour };
   return { kind: "line", label, ...STROKES[swatch], stroke: colour };
 }

@@ -88,18 +88,6 @@ export function rangeOf(values: Iterable<number>): Range {
   return [low, high];
 }
 
-export function withSharedScales(panels: Panel[]): Panel[] {
-  return panels.map((panel) => {
-    const shared = (name: "x" | "y"): Axis => {
-      const axes = panels.filter(({ kind }) => kind === panel.kind).map((each) => each[name]);
-      const firm = axes.filter(({ yields }) => !yields);
-      const range: Range = rangeOf((firm.length > 0 ? firm : axes).flatMap((axis) => axis.range));
-      return { ...panel[name], range };
-    };
-    return { ...panel, x: shared("x"), y: shared("y") };
-  });
-}
-
 /** With a share of its length added at each end. A single value gets a length. */
 export function padded([low, high]: Range, share: number): Range {
   const room = (high - low) * share || (high === low ? Math.abs(low) / 10 || 1 : 0);
